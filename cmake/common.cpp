@@ -1,0 +1,1 @@
+// Compiling this file builds the precompiled header that every target shares.

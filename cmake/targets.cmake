@@ -1,0 +1,60 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno)
+
+find_program(STEPBENCH_CCACHE ccache)
+if(STEPBENCH_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without this sloppiness ccache refuses every file that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${STEPBENCH_CCACHE})
+endif()
+find_program(STEPBENCH_MOLD mold)
+if(STEPBENCH_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+# The libraries that public headers expose, parsed once for the whole build.
+add_library(stepbench_common OBJECT ${PROJECT_SOURCE_DIR}/cmake/common.cpp)
+target_include_directories(stepbench_common PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(stepbench_common PUBLIC Eigen3::Eigen fmt::fmt opencv_core opencv_imgproc)
+target_precompile_headers(stepbench_common PRIVATE
+  <algorithm> <filesystem> <functional> <map> <optional> <ranges> <variant>
+  <Eigen/Geometry> <fmt/format.h> <opencv2/imgproc.hpp>)
+
+# Gives `target` every source file under the current folder, less those matching `EXCLUDE`.
+function(stepbench_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCLUDE "")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/(${arg_EXCLUDE})")
+  endif()
+  target_sources(${target} PRIVATE ${sources})
+  target_link_libraries(${target} PUBLIC stepbench_common)
+  target_precompile_headers(${target} REUSE_FROM stepbench_common)
+  # Highway compiles these once for each instruction set, by including them in themselves.
+  list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+# Compiles files into `target`, and defines `std::vector<Resource> <function>()` to list them.
+function(stepbench_embed target function)
+  set(assembly "")
+  set(entries "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER "stepbench_${function}_${name}" symbol)
+    string(APPEND assembly
+      "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${file}\"\n${symbol}_end: .popsection)\");\n"
+      "extern \"C\" const char ${symbol}[], ${symbol}_end[];\n")
+    string(APPEND entries "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT
+    "#include \"core/resource.h\"\n${assembly}namespace stepbench {\nstd::vector<Resource> ${function}() { return {\n${entries}}; }\n}\n")
+  target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES
+    OBJECT_DEPENDS "${ARGN}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

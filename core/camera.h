@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include <Eigen/Core>
+#include <opencv2/core.hpp>
+
+namespace stepbench {
+
+// A camera in OpenCV's conventions: x right, y down, z forward, pixel centres at integers.
+struct Intrinsics {
+  int width_px = 0;
+  int height_px = 0;
+  double fx_px = 0;
+  double fy_px = 0;
+  double cx_px = 0;
+  double cy_px = 0;
+  std::array<double, 5> distortion = {};  // Brown: k1, k2, p1, p2, k3.
+
+  // Square pixels, no distortion, and the principal point in the middle of the image.
+  [[nodiscard]] static Intrinsics Centred(cv::Size size, double focal_px);
+
+  [[nodiscard]] cv::Size Size() const { return {width_px, height_px}; }
+  [[nodiscard]] bool Distorted() const { return distortion != std::array<double, 5>{}; }
+  [[nodiscard]] Eigen::Matrix3d Matrix() const;
+  [[nodiscard]] Intrinsics WithoutDistortion() const;
+
+  // The same view after the image has been resized.
+  [[nodiscard]] Intrinsics Resized(cv::Size size) const;
+
+  [[nodiscard]] Eigen::Vector2d Project(const Eigen::Vector3d& p_in_camera) const;
+
+  // The point at depth 1 that a pixel sees.
+  [[nodiscard]] Eigen::Vector3d Ray(const Eigen::Vector2d& pixel) const;
+
+  bool operator==(const Intrinsics&) const = default;
+};
+
+// `Intrinsics::Ray` of every pixel centre.
+struct PixelRays {
+  cv::Mat1f x;
+  cv::Mat1f y;
+
+  [[nodiscard]] Eigen::Vector3f operator()(int row, int col) const {
+    return {x(row, col), y(row, col), 1};
+  }
+};
+
+// Made once for each camera, and shared.
+[[nodiscard]] std::shared_ptr<const PixelRays> RaysOf(const Intrinsics& camera);
+
+}  // namespace stepbench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace stepbench {
+
+// Something that the user can mend. The message names the place, the value, the rule and the
+// remedy; the program prints it and exits with status 2.
+class InputError : public std::runtime_error {
+ public:
+  template <typename... Args>
+  explicit InputError(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+}  // namespace stepbench

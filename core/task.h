@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/error.h"
+
+namespace stepbench {
+
+// What a detector's positives claim to be, which decides how they are scored.
+enum class Task : std::uint8_t {
+  kStepEdge,  // The riser and lip of a step.
+  kObstacle,  // Anything that stands above the floor.
+};
+
+// In a score image, this and above is a positive.
+inline constexpr int kPositiveScore = 128;
+
+[[nodiscard]] inline std::string_view TaskName(Task task) {
+  return task == Task::kStepEdge ? "step-edge" : "obstacle";
+}
+
+[[nodiscard]] inline Task ParseTask(std::string_view name) {
+  for (const Task task : {Task::kStepEdge, Task::kObstacle}) {
+    if (name == TaskName(task)) {
+      return task;
+    }
+  }
+  throw InputError(R"(the task is "{}", but must be "step-edge" or "obstacle".)", name);
+}
+
+}  // namespace stepbench

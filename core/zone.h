@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+
+#include <opencv2/core.hpp>
+
+namespace stepbench {
+
+// The part of the view that is scored. A detector is told, so that it can skip the rest.
+struct Zone {
+  // Nearest and farthest distance ahead of the camera, along the x axis of the base.
+  std::array<double, 2> range_m = {0, 5};
+  // Left, top, right and bottom, as shares of the image.
+  std::array<double, 4> region = {0, 0, 1, 1};
+
+  [[nodiscard]] bool InRange(double ahead_m) const {
+    return ahead_m >= range_m[0] && ahead_m <= range_m[1];
+  }
+
+  [[nodiscard]] cv::Rect Pixels(cv::Size image) const {
+    return {cv::Point(cvRound(region[0] * image.width), cvRound(region[1] * image.height)),
+            cv::Point(cvRound(region[2] * image.width), cvRound(region[3] * image.height))};
+  }
+};
+
+}  // namespace stepbench

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "core/frame.h"
+#include "core/task.h"
+#include "core/zone.h"
+
+namespace stepbench {
+
+struct DetectorInfo {
+  Task task = Task::kStepEdge;
+  Channels inputs;
+  bool stateless = false;  // Each frame stands alone, so unscored ones can be skipped.
+};
+
+struct Step {
+  double height_m = 0;  // Positive up, negative down, as met from the camera's side.
+};
+
+struct Detection {
+  // 0 to 255, positive from `kPositiveScore`. It has the size of the depth image if the detector
+  // reads depth, and otherwise of the colour image.
+  cv::Mat1b score;
+  // To the nearest thing found, ahead of the camera along the x axis of the base.
+  std::optional<double> distance_m;
+  std::vector<Step> steps;  // The best supported first.
+};
+
+// Takes 8-bit pictures of a detector's stages. It is empty when nobody is looking.
+using StageSink = std::function<void(std::string_view name, const cv::Mat& picture)>;
+
+class Detector {
+ public:
+  virtual ~Detector() = default;
+
+  // Forgets earlier frames.
+  virtual void StartSequence(const Calibration& calibration, const Zone& zone) = 0;
+
+  // Finding nothing is a result, also on a frame without valid depth.
+  [[nodiscard]] virtual Detection Detect(const Frame& frame, const StageSink& stages) = 0;
+};
+
+// A detector whose options are settled. Each thread makes its own instance.
+struct DetectorFactory {
+  DetectorInfo info;
+  std::function<std::unique_ptr<Detector>()> make;
+};
+
+}  // namespace stepbench

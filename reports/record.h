@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/task.h"
+#include "core/value.h"
+
+namespace stepbench {
+
+// Counts are kept for each of the score thresholds 16, 32, ... 240.
+inline constexpr int kThresholdStep = 16;
+inline constexpr int kThresholdCount = 256 / kThresholdStep - 1;
+inline constexpr int kDefaultThreshold = kPositiveScore / kThresholdStep - 1;  // An index.
+using ByThreshold = std::array<std::int32_t, kThresholdCount>;
+
+// Scored pixels of one frame, by what the detector said and what was there.
+struct PixelCounts {
+  ByThreshold true_positives = {};
+  ByThreshold false_positives = {};
+  std::int32_t truths = 0;
+  std::int32_t others = 0;  // Neither truth nor ignored.
+};
+
+// One detector on one scored frame of a hazard or of its control.
+struct FrameRecord {
+  int index = 0;
+  double time_s = 0;
+  double true_distance_m = 0;  // To the hazard; in a control, to where it would be.
+  PixelCounts pixels;          // By the rules of the task.
+  PixelCounts strict_pixels;   // As the papers count: no tolerance, and nothing ignored.
+  std::int32_t stretches = 0;  // The hazard's, also in a control.
+  ByThreshold stretches_found = {};
+  bool false_blob = false;  // In a control: a blob on scored ground, large enough to stop for.
+  std::optional<double> distance_m;
+  std::optional<double> height_m;
+  std::optional<double> time_ms;
+  std::string failure;  // Why the detector gave no answer; the frame then counts as a miss.
+};
+
+// A frame with truth and detections drawn on it.
+struct Example {
+  std::string file;  // A JPEG, relative to the folder of the run.
+  int frame = 0;
+  bool control = false;
+};
+
+// All that is kept of one detector on one trial. Reports are made from records alone.
+struct TrialRecord {
+  std::string experiment;
+  std::string detector;
+  Task task = Task::kStepEdge;
+  Condition condition;
+  int trial = 0;
+  // Places in the suite, which give the order of a report's rows.
+  int experiment_index = 0;
+  int detector_index = 0;
+  int condition_index = 0;
+  // Conditions that differ in height alone share their controls, and have the same number here.
+  int control_index = 0;
+  int simulator_version = 0;
+
+  // False where the task means nothing on this hazard. There are then no frames.
+  bool applicable = true;
+  std::optional<double> true_height_m;  // Signed, as a step's height is.
+  double confirm_s = 0;
+  bool timed_alone = false;  // Nothing else of ours was running beside the detector.
+  std::vector<FrameRecord> frames;  // None where there is no hazard, as on a change of floor.
+  std::vector<FrameRecord> control_frames;
+  std::vector<Example> examples;
+};
+
+// Writes one file under RUN/records/, whole or not at all.
+void SaveRecord(const std::filesystem::path& run, const TrialRecord& record);
+
+// In the order of the suite: by experiment, detector, condition and trial.
+[[nodiscard]] std::vector<TrialRecord> LoadRecords(const std::filesystem::path& run);
+
+}  // namespace stepbench

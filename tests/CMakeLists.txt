@@ -1,0 +1,16 @@
+include(GoogleTest)
+
+# One test program for each folder, linked to that folder's library alone.
+foreach(folder core scenes sim detectors reports bench)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE
+    stepbench_${folder} GTest::gmock_main nlohmann_json::nlohmann_json TBB::tbb)
+  target_precompile_headers(${folder}_tests REUSE_FROM stepbench_common)
+  target_compile_definitions(${folder}_tests PRIVATE STEPBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${folder}_tests PRIVATE -O1)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endforeach()

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "core/error.h"
+#include "core/options.h"
+
+namespace stepbench {
+
+// Options as `--set` would give them.
+inline Options OptionsOf(const std::vector<std::string>& assignments) {
+  return Options(Settings::FromArguments(assignments));
+}
+
+// Matches a callable that throws an InputError whose message holds each of the parts.
+template <typename... Parts>
+auto IsRefusedWith(Parts... parts) {
+  return testing::ThrowsMessage<InputError>(testing::AllOf(testing::HasSubstr(parts)...));
+}
+
+// Public recordings, meshes and calibration files, which are not part of the repository.
+inline std::filesystem::path PublicData(const std::filesystem::path& name) {
+  const char* folder = std::getenv("STEPBENCH_TEST_DATA");
+  return std::filesystem::path(folder != nullptr ? folder : STEPBENCH_SOURCE_DIR "/../shared") /
+         name;
+}
+
+}  // namespace stepbench
+
+#define SKIP_WITHOUT(path)                                                                \
+  if (!std::filesystem::exists(path)) {                                                   \
+    GTEST_SKIP() << (path) << " is absent; STEPBENCH_TEST_DATA names the data's folder."; \
+  }
