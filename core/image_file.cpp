@@ -43,6 +43,13 @@ cv::Mat1w ReadDepthCounts(const std::filesystem::path& path) {
   return counts;
 }
 
+void RequireImageSize(const cv::Mat& image, cv::Size size, const std::filesystem::path& path) {
+  if (image.size() != size) {
+    throw InputError("{} is {}x{}, but the camera's images are {}x{}. Save it at that size.",
+                     path.string(), image.cols, image.rows, size.width, size.height);
+  }
+}
+
 std::string EncodeImage(const std::string& extension, const cv::Mat& image) {
   std::vector<uchar> bytes;
   cv::imencode(extension, image, bytes, {cv::IMWRITE_JPEG_QUALITY, 88});

@@ -17,6 +17,9 @@ namespace stepbench {
 // A 16-bit image in which 0 and 65535 are invalid.
 [[nodiscard]] cv::Mat1w ReadDepthCounts(const std::filesystem::path& path);
 
+// Refuses the image that was read from `path` unless it has the camera's size.
+void RequireImageSize(const cv::Mat& image, cv::Size size, const std::filesystem::path& path);
+
 // The extension, such as ".png", chooses the format.
 [[nodiscard]] std::string EncodeImage(const std::string& extension, const cv::Mat& image);
 void WriteImage(const std::filesystem::path& path, const cv::Mat& image);

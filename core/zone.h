@@ -4,6 +4,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/options.h"
+
 namespace stepbench {
 
 // The part of the view that is scored. A detector is told, so that it can skip the rest.
@@ -12,6 +14,8 @@ struct Zone {
   std::array<double, 2> range_m = {0, 5};
   // Left, top, right and bottom, as shares of the image.
   std::array<double, 4> region = {0, 0, 1, 1};
+
+  void Declare(Options options);
 
   [[nodiscard]] bool InRange(double ahead_m) const {
     return ahead_m >= range_m[0] && ahead_m <= range_m[1];

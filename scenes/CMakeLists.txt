@@ -1,0 +1,3 @@
+add_library(stepbench_scenes STATIC)
+stepbench_sources(stepbench_scenes)
+target_link_libraries(stepbench_scenes PUBLIC stepbench_core)

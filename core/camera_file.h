@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/camera.h"
+
+namespace stepbench {
+
+// Reads ROS camera_info YAML, OpenCV YAML or XML, Open3D JSON, or a bare 3x3 matrix as text. The
+// width and height are 0 if the file does not give them.
+[[nodiscard]] Intrinsics ReadCameraFile(const std::filesystem::path& path);
+
+// From a file, or from "fx,fy,cx,cy".
+[[nodiscard]] Intrinsics ParseCamera(const std::string& file_or_numbers);
+
+// The camera for an image of this size. A calibration made at another size is scaled if it has the
+// same shape, and refused if not. `source` names it in the message.
+[[nodiscard]] Intrinsics FitToImage(Intrinsics camera, cv::Size image, const std::string& source);
+
+// As ROS camera_info.
+void WriteCameraFile(const std::filesystem::path& path, const Intrinsics& camera);
+
+}  // namespace stepbench

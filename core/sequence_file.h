@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/frame.h"
+#include "core/zone.h"
+
+// All that a detector may see of a sequence, as a folder that TUM RGB-D tools read.
+namespace stepbench {
+
+class SequenceWriter {
+ public:
+  SequenceWriter(std::filesystem::path folder, Calibration calibration, Zone zone);
+
+  // Takes frames in order, each with both images.
+  void Add(const Frame& frame);
+
+  // Writes the lists, and last of all sequence.json, which marks the folder as whole.
+  void Finish() const;
+
+ private:
+  std::filesystem::path folder_;
+  Calibration calibration_;
+  Zone zone_;
+  int count_ = 0;
+  double counts_per_m_ = 0;
+  std::string colour_list_ = "# timestamp filename\n";
+  std::string depth_list_ = "# timestamp filename\n";
+  std::string odometry_ = "# odom_from_base: timestamp tx ty tz qx qy qz qw\n";
+  std::string gravity_ = "# down, in camera axes: timestamp x y z\n";
+};
+
+class SequenceReader {
+ public:
+  explicit SequenceReader(const std::filesystem::path& folder);
+
+  [[nodiscard]] int FrameCount() const { return static_cast<int>(entries_.size()); }
+  [[nodiscard]] double Time(int index) const { return entries_[index].without_images.time_s; }
+  [[nodiscard]] const Calibration& calibration() const { return calibration_; }
+  [[nodiscard]] const Zone& zone() const { return zone_; }
+  [[nodiscard]] Frame Read(int index, Channels channels) const;
+
+ private:
+  struct Entry {
+    Frame without_images;
+    std::filesystem::path colour;
+    std::filesystem::path depth;
+  };
+
+  Calibration calibration_;
+  Zone zone_;
+  double counts_per_m_ = 0;
+  std::vector<Entry> entries_;
+};
+
+// The sequences in a dataset, in the order of their names. A sequence is a dataset of one.
+[[nodiscard]] std::vector<std::filesystem::path> ListSequences(
+    const std::filesystem::path& dataset);
+
+}  // namespace stepbench

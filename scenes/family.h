@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/options.h"
+#include "core/random.h"
+#include "core/task.h"
+#include "scenes/scene.h"
+
+namespace stepbench {
+
+struct SceneRequest {
+  Random random;  // The trial's. It is the same in every condition, so comparisons are paired.
+  int trial = 0;
+  bool control = false;  // The same scene without its hazard. It must not depend on the height.
+};
+
+// A family of scenes whose options are settled.
+struct SceneGenerator {
+  std::vector<Task> tasks;  // Those that mean something on its hazard.
+  std::function<Scene(const SceneRequest&)> make;
+};
+
+struct SceneFamily {
+  std::string_view name;
+  std::string_view summary;
+  // Declares the options under [scene]. `distance_m` is the rig's default distance to a hazard.
+  SceneGenerator (*configure)(Options options, double distance_m);
+};
+
+[[nodiscard]] std::span<const SceneFamily> SceneFamilies();
+
+// Reads [scene], whichever family it names.
+[[nodiscard]] SceneGenerator ConfigureScene(Options options, double distance_m);
+
+}  // namespace stepbench

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include <Eigen/Core>
+#include <opencv2/core.hpp>
+
+namespace stepbench {
+
+using Rgb = Eigen::Array3f;  // Linear.
+
+// A baked, repeating image, which every renderer reads alike.
+struct Texture {
+  Texture(cv::Mat3w linear_rgb, double side_m);
+
+  cv::Mat3w rgb;  // 65535 is 1.
+  Rgb mean;
+  double size_m;  // The length of one repeat.
+};
+
+struct Material {
+  std::shared_ptr<const Texture> texture;  // None is a plain colour.
+  Rgb colour = Rgb::Constant(0.5F);        // The mean albedo.
+  float contrast = 1;                      // Scales the texture's departure from its mean.
+  Rgb emission = Rgb::Zero();
+
+  // albedo = Offset() + Gain() * texel
+  [[nodiscard]] Rgb Gain() const {
+    return texture ? Rgb(contrast * colour / texture->mean) : Rgb::Zero();
+  }
+  [[nodiscard]] Rgb Offset() const { return texture ? Rgb((1 - contrast) * colour) : colour; }
+};
+
+}  // namespace stepbench

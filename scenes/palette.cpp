@@ -1,0 +1,64 @@
+#include "scenes/palette.h"
+
+#include <cmath>
+
+#include "core/units.h"
+
+namespace stepbench {
+namespace {
+
+Rgb UsualColour(Pattern pattern, Random& random) {
+  const auto between = [&](const Rgb& a, const Rgb& b, double saturation) {
+    const Rgb mix = a + static_cast<float>(random.Uniform()) * (b - a);
+    return Rgb(mix * RandomColour(random, 1, saturation));
+  };
+  const auto grey = [&](float low, float high, double saturation) {
+    return between(Rgb::Constant(low), Rgb::Constant(high), saturation);
+  };
+  switch (pattern) {
+    case Pattern::kAsphalt:
+      return grey(0.08F, 0.17F, 0.02);
+    case Pattern::kBrick:
+      return between({0.28F, 0.12F, 0.08F}, {0.42F, 0.3F, 0.2F}, 0.04);
+    case Pattern::kCarpet:
+      return grey(0.1F, 0.36F, random.Uniform(0.05, 0.4));
+    case Pattern::kConcrete:
+      return between({0.24F, 0.24F, 0.23F}, {0.44F, 0.42F, 0.38F}, 0.02);
+    case Pattern::kFabric:
+      return grey(0.08F, 0.45F, random.Uniform(0.1, 0.7));
+    case Pattern::kFacade:
+      return between({0.36F, 0.27F, 0.22F}, {0.58F, 0.56F, 0.5F}, 0.12);
+    case Pattern::kFoliage:
+      return between({0.04F, 0.1F, 0.03F}, {0.14F, 0.21F, 0.05F}, 0.05);
+    case Pattern::kGranite:
+      return grey(0.2F, 0.42F, 0.05);
+    case Pattern::kMarble:
+      return between({0.46F, 0.42F, 0.35F}, {0.6F, 0.6F, 0.58F}, 0.02);
+    case Pattern::kPavers:
+      return between({0.3F, 0.17F, 0.12F}, {0.33F, 0.34F, 0.33F}, 0.04);
+    case Pattern::kPlaster:
+      return grey(0.5F, 0.75F, random.Uniform(0.02, 0.2));
+    case Pattern::kTile:
+      return between({0.24F, 0.2F, 0.17F}, {0.56F, 0.55F, 0.5F}, 0.1);
+    case Pattern::kWood:
+      return between({0.2F, 0.11F, 0.055F}, {0.52F, 0.37F, 0.22F}, 0.03);
+  }
+  return Rgb::Zero();
+}
+
+}  // namespace
+
+Material RandomMaterial(Pattern pattern, Random& random) {
+  return {.texture = TextureOf(pattern), .colour = UsualColour(pattern, random)};
+}
+
+Rgb RandomColour(Random& random, double albedo, double saturation) {
+  const Eigen::Array3d phases = random.Uniform(0, 2 * kPi) + Eigen::Array3d(0, 2, 4) * kPi / 3;
+  return (albedo * (1 + saturation * phases.cos())).cast<float>();
+}
+
+Material Painted(const Rgb& colour) {
+  return {.texture = TextureOf(Pattern::kPlaster), .colour = colour};
+}
+
+}  // namespace stepbench

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/random.h"
+#include "scenes/material.h"
+#include "scenes/textures.h"
+
+namespace stepbench {
+
+// The pattern in one of the colours that it really comes in.
+[[nodiscard]] Material RandomMaterial(Pattern pattern, Random& random);
+
+// A colour of any hue with the given mean albedo. `saturation` runs from 0 (grey) to 1.
+[[nodiscard]] Rgb RandomColour(Random& random, double albedo, double saturation);
+
+// Paint or plastic: almost plain.
+[[nodiscard]] Material Painted(const Rgb& colour);
+
+}  // namespace stepbench

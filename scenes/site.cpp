@@ -1,0 +1,107 @@
+#include "scenes/site.h"
+
+#include "core/units.h"
+
+namespace stepbench {
+namespace {
+
+Terrain RandomTerrain(const SiteOptions& options, bool indoors, Random random) {
+  const auto heading = [&] {
+    return Eigen::Vector2d(Eigen::Rotation2Dd(random.Spread(kPi)) * Eigen::Vector2d::UnitX());
+  };
+  const double roughness = indoors ? 0.2 : 1;
+  Terrain terrain;
+  terrain.slope = heading();
+  terrain.slope *= std::tan(Radians(random.Uniform(0, roughness * options.slope_deg)));
+  terrain.wave_rad_per_m = heading();
+  terrain.wave_rad_per_m *= 2 * kPi / random.Uniform(8, 14);
+  terrain.swell_m = random.Uniform(0, roughness * options.swell_m);
+  terrain.phase_rad = random.Spread(kPi);
+  return terrain;
+}
+
+Eigen::AlignedBox2d RandomBounds(const Eigen::Vector2d& camera, bool indoors, Random random) {
+  Eigen::AlignedBox2d bounds(camera);
+  bounds.extend(Eigen::Vector2d::Zero());
+  if (indoors) {
+    bounds.min() -= Eigen::Vector2d{1.5, random.Uniform(1.6, 3.2)};
+    bounds.max() += Eigen::Vector2d{random.Uniform(2.4, 5), random.Uniform(1.6, 3.2)};
+  } else {
+    bounds.min() -= Eigen::Vector2d{6, 30};
+    bounds.max() += Eigen::Vector2d{random.Uniform(3.5, 12), 30};
+  }
+  return bounds;
+}
+
+}  // namespace
+
+void SiteOptions::Declare(Options options) {
+  options.Number("distance_m", distance_m, {0.1, 20}, "From the first camera to the hazard");
+  options.Flag("variation", variation,
+               "False gives level ground, the exact distance, angle and pose, and nothing else");
+  options.Choice("place", place, {"any", "room", "street"}, "What surrounds the hazard");
+  options.Number("edge_angle_deg", edge_angle_deg, {-85, 85},
+                 "Turn of the edge from square on, anticlockwise");
+  options.Number("edge_angle_spread_deg", edge_angle_spread_deg, {0, 60},
+                 "Trials turn it by up to this much more, either way");
+  options.Number("slope_deg", slope_deg, {0, 10}, "Steepest ground; a fifth of it in a room");
+  options.Number("swell_m", swell_m, {0, 0.2},
+                 "Highest rise of a wave in the ground 8 to 14 m long; a fifth of it in a room");
+  options.Number("floor_contrast", floor_contrast, {0, 4},
+                 "Strength of the floor's texture, where 1 is natural");
+}
+
+Site::Site(const SiteOptions& options, const SceneRequest& request)
+    : options_(options), request_(request) {
+  Random random = Stream("site");
+  const bool happens_indoors = random.Chance(0.5);
+  indoors_ = options.place == "any" ? happens_indoors : options.place == "room";
+
+  const double varied = options.variation ? 1 : 0;
+  const double distance_m = options.distance_m * (1 + varied * random.Spread(0.08));
+  const double angle_deg =
+      options.edge_angle_deg + varied * random.Spread(options.edge_angle_spread_deg);
+  world_from_site_ = Eigen::Translation2d(distance_m, 0) *
+                     Eigen::Rotation2Dd(Radians(std::clamp(angle_deg, -85.0, 85.0)));
+  scene.hazard.distance_m = distance_m;
+  scene.varied = options.variation;
+  texture_shift_ = Eigen::Vector2d{random.Uniform(), random.Uniform()}.cast<float>();
+
+  bounds_ = {Eigen::Vector2d::Constant(-40), Eigen::Vector2d::Constant(40)};
+  if (options.variation) {
+    bounds_ = RandomBounds(world_from_site_.inverse().translation(), indoors_, Stream("bounds"));
+    scene.terrain = RandomTerrain(options, indoors_, Stream("terrain"));
+  }
+}
+
+Eigen::Vector3d Site::ToWorld(const Eigen::Vector3d& p_in_site) const {
+  const Eigen::Vector2d p = world_from_site_ * p_in_site.head<2>();
+  return {p.x(), p.y(), p_in_site.z() + scene.terrain.Height(p)};
+}
+
+Polyline Site::ToWorld(Polyline line_in_site) const {
+  for (Eigen::Vector3d& point : line_in_site) {
+    point = ToWorld(point);
+  }
+  return line_in_site;
+}
+
+void Site::Add(Mesh mesh, const Material& material, Label label, bool is_hazard) {
+  for (Eigen::Vector3f& position : mesh.positions) {
+    position = ToWorld(Eigen::Vector3d(position.cast<double>())).cast<float>();
+  }
+  if (material.texture) {
+    // Walls are not shifted up or down, so that their windows stay above the ground.
+    const Eigen::Vector2f shift(texture_shift_.x(), label == kBackdrop ? 0 : texture_shift_.y());
+    for (Eigen::Vector2f& uv : mesh.uvs) {
+      uv = uv / material.texture->size_m + shift;
+    }
+  }
+  mesh.ComputeNormals();
+  scene.objects.push_back({.mesh = std::make_shared<const Mesh>(std::move(mesh)),
+                           .material = material,
+                           .label = label,
+                           .is_hazard = is_hazard});
+}
+
+}  // namespace stepbench

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+
+#include "core/options.h"
+#include "scenes/family.h"
+#include "scenes/scene.h"
+
+namespace stepbench {
+
+// The options that every family shares.
+struct SiteOptions {
+  double distance_m = 1.2;
+  bool variation = true;
+  std::string place = "any";
+  double edge_angle_deg = 0;
+  double edge_angle_spread_deg = 25;
+  double slope_deg = 2;
+  double swell_m = 0.012;
+  double floor_contrast = 1;
+
+  void Declare(Options options);
+};
+
+// The ground that a family builds on, and the scene so far.
+//
+// Site coordinates ignore the lie of the land and the angle of approach. The hazard is at the
+// origin; x runs across its edge, away from the camera; y runs along it; z is the height above the
+// camera's ground.
+class Site {
+ public:
+  Site(const SiteOptions& options, const SceneRequest& request);
+
+  [[nodiscard]] const SiteOptions& options() const { return options_; }
+  [[nodiscard]] bool indoors() const { return indoors_; }
+  [[nodiscard]] const Eigen::AlignedBox2d& bounds() const { return bounds_; }
+  [[nodiscard]] int trial() const { return request_.trial; }
+  [[nodiscard]] Random Stream(std::string_view purpose) const {
+    return request_.random.Fork(purpose);
+  }
+
+  [[nodiscard]] Eigen::Vector3d ToWorld(const Eigen::Vector3d& p_in_site) const;
+  [[nodiscard]] Polyline ToWorld(Polyline line_in_site) const;
+
+  // Adds a mesh from shapes.h, given in site coordinates.
+  void Add(Mesh mesh, const Material& material, Label label, bool is_hazard = false);
+
+  Scene scene;
+
+ private:
+  SiteOptions options_;
+  SceneRequest request_;
+  bool indoors_;
+  Eigen::Isometry2d world_from_site_;
+  Eigen::AlignedBox2d bounds_;
+  Eigen::Vector2f texture_shift_;
+};
+
+}  // namespace stepbench

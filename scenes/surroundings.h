@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scenes/site.h"
+
+namespace stepbench {
+
+// What the surroundings must know of the hazard that a family has built.
+struct HazardExtent {
+  double depth_m = 0;      // How far it reaches beyond x = 0. Nothing else stands there.
+  double far_level_m = 0;  // The height of the ground beyond it.
+};
+
+// Adds the light and, unless variation is off, a room or a street with things standing in it.
+void AddSurroundings(Site& site, const HazardExtent& extent);
+
+}  // namespace stepbench

@@ -1,0 +1,234 @@
+#include "scenes/textures.h"
+
+#include <cmath>
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/cache.h"
+#include "core/random.h"
+
+namespace stepbench {
+namespace {
+
+using Field = cv::Mat1f;
+
+// Paints one repeating texture, as a brightness around 1 and a warm or cool cast around 0.
+class Painter {
+ public:
+  Painter(Pattern pattern, int side_px, double side_m)
+      : light(side_px, side_px, 1.0F),
+        warmth(side_px, side_px, 0.0F),
+        random_(Random(0).Fork("texture").Fork(static_cast<int>(pattern))),
+        side_m_(side_m) {}
+
+  // Smooth noise of deviation about 1, with the given numbers of cells across and down.
+  Field Noise(int across, int down) {
+    Field cells(down, across);
+    for (float& cell : cells) {
+      cell = static_cast<float>(random_.Spread(2));
+    }
+    constexpr int kMargin = 2;  // What cubic interpolation reads beyond the edge.
+    const cv::Size scale(light.cols / across, light.rows / down);
+    cv::copyMakeBorder(cells, cells, kMargin, kMargin, kMargin, kMargin, cv::BORDER_WRAP);
+    cv::resize(cells, cells, {}, scale.width, scale.height, cv::INTER_CUBIC);
+    return cells(cv::Rect(cv::Point(scale * kMargin), light.size()));
+  }
+
+  // Noise of deviation `amount`, shared evenly among the given numbers of cells.
+  Field Mottle(std::initializer_list<int> cell_counts, double amount) {
+    Field sum = Field::zeros(light.size());
+    for (const int cells : cell_counts) {
+      cv::scaleAdd(Noise(cells, cells), amount / std::sqrt(cell_counts.size()), sum, sum);
+    }
+    return sum;
+  }
+
+  // Darkens thin winding lines, where smooth noise crosses zero.
+  void Veins(double width, double darkness) {
+    const Field distance = cv::abs(Mottle({4, 8}, 1) + Mottle({32, 128}, 0.08));
+    light = light.mul(1 - darkness * cv::max(1 - distance / width, 0));
+  }
+
+  struct Bond {
+    int across;
+    int down;
+    double stagger;  // How far each row is shifted, in blocks.
+    double joint_m;
+    double joint_light;
+    double shades;  // How much blocks differ.
+  };
+
+  // Cuts what is painted so far into blocks. Each shows another part of it, in its own shade.
+  void Blocks(const Bond& bond) {
+    const Field whole = light.clone();
+    const double texel_m = side_m_ / light.cols;
+    const auto to_joint_m = [&](double at, int count) {
+      return (0.5 - std::abs(at - std::floor(at) - 0.5)) * side_m_ / count;
+    };
+    std::vector<cv::Vec3d> blocks(bond.across * bond.down);
+    for (cv::Vec3d& block : blocks) {
+      block = {random_.Spread(1.7 * bond.shades), random_.Spread(0.4 * bond.shades),
+               random_.Uniform(0, light.rows)};
+    }
+    for (int row = 0; row < light.rows; ++row) {
+      const double y = (row + 0.5) * bond.down / light.rows;
+      const int course = static_cast<int>(y);
+      for (int col = 0; col < light.cols; ++col) {
+        const double x = (col + 0.5) * bond.across / light.cols + bond.stagger * course;
+        const cv::Vec3d& block = blocks[course * bond.across + static_cast<int>(x) % bond.across];
+        const double gap_m = std::min(to_joint_m(x, bond.across), to_joint_m(y, bond.down));
+        const double face = std::clamp((gap_m - bond.joint_m / 2) / texel_m + 0.5, 0.0, 1.0);
+        const float grain = whole((row + static_cast<int>(block[2])) % light.rows, col);
+        light(row, col) = grain * (bond.joint_light + face * (1 + block[0] - bond.joint_light));
+        warmth(row, col) += face * block[1];
+      }
+    }
+  }
+
+  [[nodiscard]] Texture Bake() const {
+    constexpr float kMean = 65535.0F / 3;  // Leaves room for bright specks.
+    cv::Mat3w rgb(light.size());
+    for (int row = 0; row < rgb.rows; ++row) {
+      for (int col = 0; col < rgb.cols; ++col) {
+        const float cast = warmth(row, col);
+        rgb(row, col) = cv::Vec3f(1 + cast, 1, 1 - cast) * kMean * std::max(light(row, col), 0.1F);
+      }
+    }
+    return {rgb, side_m_};
+  }
+
+  Field light;
+  Field warmth;
+
+ private:
+  Random random_;
+  double side_m_;
+};
+
+void PaintAsphalt(Painter& p) {
+  p.light += p.Mottle({4, 16, 64}, 0.09) + p.Mottle({256, 512}, 0.2);
+  p.light += 0.9 * cv::max(p.Noise(256, 256) - 1.2, 0);  // Bare stones.
+  p.Veins(0.008, 0.4);
+}
+
+void PaintBrick(Painter& p) {
+  p.light += p.Mottle({16, 64, 128, 256}, 0.2);
+  p.Blocks({.across = 4,
+            .down = 12,
+            .stagger = 0.5,
+            .joint_m = 0.01,
+            .joint_light = 1.6,
+            .shades = 0.2});
+}
+
+void PaintCarpet(Painter& p) {
+  p.light += p.Mottle({4, 16, 64}, 0.05) + p.Mottle({128, 256, 512}, 0.17);
+  p.light += 0.05 * p.Noise(32, 256);
+}
+
+void PaintConcrete(Painter& p) {
+  p.light += p.Mottle({4, 16, 32, 64}, 0.08) + p.Mottle({128, 256, 512}, 0.11);
+  p.light -= 0.7 * cv::max(p.Noise(256, 256) - 1.6, 0);  // Pores.
+  p.warmth += p.Mottle({8}, 0.015);
+  p.Blocks({.across = 1, .down = 1, .joint_m = 0.007, .joint_light = 0.45});
+}
+
+void PaintFabric(Painter& p) {
+  p.light += 0.1 * (p.Noise(16, 256) + p.Noise(256, 16)) + p.Mottle({8, 32}, 0.08);
+}
+
+void PaintFacade(Painter& p) {
+  p.light += p.Mottle({4, 32, 128}, 0.05) + 0.03 * p.Noise(64, 4);
+  const int bay = p.light.cols / 2;
+  for (const cv::Point corner : {cv::Point(0, 0), {bay, 0}, {0, bay}, {bay, bay}}) {
+    const cv::Rect window(corner + cv::Point(bay / 4, bay / 5), cv::Size(bay / 2, bay / 2));
+    p.light(window) = 0.2 + 2 * (p.light(window) - 1);
+    p.warmth(window) = -0.3;
+    cv::rectangle(p.light, window, 1.5, 5);
+    cv::rectangle(p.light, window - cv::Size(bay / 4, 0), 1.5, 3);
+  }
+}
+
+void PaintFoliage(Painter& p) {
+  p.light += p.Mottle({8, 32, 64, 128}, 0.55);
+  p.warmth += p.Mottle({16, 64}, 0.2);
+}
+
+void PaintGranite(Painter& p) {
+  p.light += p.Mottle({4, 16}, 0.09) + p.Mottle({32, 64, 128, 256}, 0.3);
+  p.warmth += p.Mottle({64}, 0.04);
+}
+
+void PaintMarble(Painter& p) {
+  p.light += p.Mottle({4, 16, 64, 256}, 0.05);
+  p.Veins(0.25, 0.14);
+  p.Veins(0.04, 0.25);
+  p.Blocks({.across = 2, .down = 2, .joint_m = 0.002, .joint_light = 0.7, .shades = 0.03});
+}
+
+void PaintPavers(Painter& p) {
+  p.light += p.Mottle({16, 64, 256, 512}, 0.13);
+  p.Blocks({.across = 8,
+            .down = 16,
+            .stagger = 0.5,
+            .joint_m = 0.005,
+            .joint_light = 0.45,
+            .shades = 0.1});
+}
+
+void PaintPlaster(Painter& p) { p.light += p.Mottle({4, 32, 128}, 0.025); }
+
+void PaintTile(Painter& p) {
+  p.light += p.Mottle({8, 32, 128, 512}, 0.05);
+  p.Blocks({.across = 4, .down = 4, .joint_m = 0.004, .joint_light = 0.55, .shades = 0.04});
+}
+
+void PaintWood(Painter& p) {
+  const Field grain = 0.1 * p.Noise(4, 64) + 0.11 * p.Noise(16, 256) + 0.07 * p.Noise(64, 512);
+  p.light += grain + p.Mottle({8}, 0.03);
+  p.Blocks({.across = 2,
+            .down = 12,
+            .stagger = 0.37,
+            .joint_m = 0.0015,
+            .joint_light = 0.5,
+            .shades = 0.11});
+  p.warmth -= 0.25 * (p.light - 1);
+}
+
+struct TextureRecipe {
+  Pattern pattern;
+  int side_px;
+  double side_m;
+  void (*paint)(Painter&);
+};
+
+// Floors have texels of 1 to 2 mm, about what a low camera resolves at its nearest.
+constexpr std::array kTextureRecipes = {
+    TextureRecipe{Pattern::kAsphalt, 1024, 1.8, PaintAsphalt},
+    TextureRecipe{Pattern::kBrick, 512, 0.9, PaintBrick},
+    TextureRecipe{Pattern::kCarpet, 1024, 1.2, PaintCarpet},
+    TextureRecipe{Pattern::kConcrete, 1024, 1.8, PaintConcrete},
+    TextureRecipe{Pattern::kFabric, 512, 0.5, PaintFabric},
+    TextureRecipe{Pattern::kFacade, 512, 5.6, PaintFacade},
+    TextureRecipe{Pattern::kFoliage, 512, 1.5, PaintFoliage},
+    TextureRecipe{Pattern::kGranite, 512, 0.6, PaintGranite},
+    TextureRecipe{Pattern::kMarble, 1024, 1.2, PaintMarble},
+    TextureRecipe{Pattern::kPavers, 1024, 1.7, PaintPavers},
+    TextureRecipe{Pattern::kPlaster, 256, 1.5, PaintPlaster},
+    TextureRecipe{Pattern::kTile, 1024, 1.3, PaintTile},
+    TextureRecipe{Pattern::kWood, 1024, 1.6, PaintWood},
+};
+
+}  // namespace
+
+std::shared_ptr<const Texture> TextureOf(Pattern pattern) {
+  static Cache<Pattern, Texture> cache(kTextureRecipes.size());
+  return cache.Get(pattern, [&] {
+    const auto& recipe = *std::ranges::find(kTextureRecipes, pattern, &TextureRecipe::pattern);
+    Painter painter(pattern, recipe.side_px, recipe.side_m);
+    recipe.paint(painter);
+    return painter.Bake();
+  });
+}
+
+}  // namespace stepbench

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "scenes/material.h"
+
+namespace stepbench {
+
+enum class Pattern : std::uint8_t {
+  kAsphalt,
+  kBrick,
+  kCarpet,
+  kConcrete,
+  kFabric,
+  kFacade,
+  kFoliage,
+  kGranite,
+  kMarble,
+  kPavers,
+  kPlaster,
+  kTile,
+  kWood,
+};
+
+// Baked on first use, and the same in every run. Trials differ in its colour, place and turn.
+[[nodiscard]] std::shared_ptr<const Texture> TextureOf(Pattern pattern);
+
+}  // namespace stepbench

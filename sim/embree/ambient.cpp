@@ -1,0 +1,163 @@
+#include "sim/embree/ambient.h"
+
+#include <cmath>
+
+#include "core/parallel.h"
+#include "core/units.h"
+
+namespace stepbench {
+namespace {
+
+using Eigen::Vector3f;
+
+constexpr int kDirections = 24;
+constexpr int kBounces = 3;
+
+// A vertex, and what it sees. Every vertex looks in the same directions, so neighbours agree.
+struct Probe {
+  Vector3f position;
+  Vector3f normal;
+  const Material* material = nullptr;
+  Rgb sky = Rgb::Zero();  // Summed over the rays that escape.
+  Rgb key = Rgb::Zero();
+  std::array<int, kDirections> seen = {};  // The probe nearest to each hit.
+  int seen_count = 0;
+  int backfaces = 0;
+  Rgb ambient = Rgb::Constant(0.5F);
+
+  // Under a cabinet, say. Its darkness must not leak out along its triangles.
+  [[nodiscard]] bool Buried() const { return backfaces > kDirections / 4; }
+};
+
+// Returns the probes, and fills `first` with the index of each object's first one.
+std::vector<Probe> PlaceProbes(const Scene& scene, std::vector<int>& first) {
+  constexpr float kClearanceM = 6e-4F;
+  std::vector<Probe> probes;
+  for (const Object& object : scene.objects) {
+    const Mesh& mesh = *object.mesh;
+    first.push_back(static_cast<int>(probes.size()));
+    for (const Vector3f& normal : mesh.normals) {
+      probes.push_back({Vector3f::Zero(), normal, &object.material});
+    }
+    // A vertex in a corner lies in the adjoining surface, so it steps into its own triangle.
+    for (const auto& corners : mesh.triangles) {
+      const Vector3f centre =
+          (mesh.positions[corners[0]] + mesh.positions[corners[1]] + mesh.positions[corners[2]]) /
+          3;
+      for (const std::uint32_t corner : corners) {
+        const Vector3f& p = mesh.positions[corner];
+        probes[first.back() + corner].position =
+            p + 0.02F * (centre - p) + kClearanceM * mesh.normals[corner];
+      }
+    }
+  }
+  return probes;
+}
+
+// A Fibonacci spiral on the unit disc, lifted to the hemisphere: cosine-weighted directions.
+Eigen::Matrix<float, 3, kDirections> HemisphereDirections() {
+  Eigen::Matrix<double, 3, kDirections> directions;
+  for (int i = 0; i < kDirections; ++i) {
+    const double r2 = (i + 0.5) / kDirections;
+    const double angle = i * 2 * kPi / Square(std::numbers::phi);
+    directions.col(i) << std::sqrt(r2) * std::cos(angle), std::sqrt(r2) * std::sin(angle),
+        std::sqrt(1 - r2);
+  }
+  return directions.cast<float>();
+}
+
+Vector3f AboutNormal(const Vector3f& normal, const Vector3f& direction) {
+  const Vector3f tangent = Vector3f(0.6F, 0.48F, 0.64F).cross(normal).normalized();
+  return direction.x() * tangent + direction.y() * normal.cross(tangent) + direction.z() * normal;
+}
+
+void LookAround(const Scene& scene, const RayScene& rays, const std::vector<int>& first,
+                std::span<Probe> probes) {
+  static const auto directions = HemisphereDirections();
+  const int count = static_cast<int>(probes.size());
+  RayPacket packet{};
+  std::ranges::fill(packet.ray.tfar, -1);
+  for (const auto& direction : directions.colwise()) {
+    for (int lane = 0; lane < count; ++lane) {
+      packet.Set(lane, probes[lane].position, AboutNormal(probes[lane].normal, direction));
+    }
+    rays.Intersect(packet, Coherence::kScattered);
+    for (int lane = 0; lane < count; ++lane) {
+      Probe& probe = probes[lane];
+      const Vector3f ray(packet.ray.dir_x[lane], packet.ray.dir_y[lane], packet.ray.dir_z[lane]);
+      if (!packet.Hit(lane)) {
+        probe.sky += scene.lighting.Sky(ray.z());
+      } else if (packet.FaceNormal(lane).dot(ray) > 0) {
+        ++probe.backfaces;
+      } else {
+        const unsigned object = packet.hit.geomID[lane];
+        const float u = packet.hit.u[lane];
+        const float v = packet.hit.v[lane];
+        int corner = 0;
+        Vector3f(1 - u - v, u, v).maxCoeff(&corner);
+        probe.seen[probe.seen_count++] =
+            first[object] + scene.objects[object].mesh->triangles[packet.hit.primID[lane]][corner];
+      }
+    }
+  }
+}
+
+void LookAtKeyLight(const Lighting& lighting, const RayScene& rays, std::span<Probe> probes) {
+  const Eigen::Vector4f& key = lighting.key_position;
+  RayPacket packet{};
+  std::ranges::fill(packet.ray.tfar, -1);
+  for (int lane = 0; Probe & probe : probes) {
+    const Vector3f to_key = key.head<3>() - key.w() * probe.position;
+    probe.key =
+        lighting.key * std::max(probe.normal.dot(to_key.normalized()), 0.0F) / to_key.squaredNorm();
+    packet.Set(lane++, probe.position, to_key, 1 / key.w());
+  }
+  rays.Occlude(packet, Coherence::kScattered);
+  for (int lane = 0; Probe & probe : probes) {
+    probe.key *= packet.ray.tfar[lane++] < 0 ? 0 : 1;
+  }
+}
+
+void Bounce(std::vector<Probe>& probes) {
+  std::vector<Rgb> radiance(probes.size());
+  std::ranges::transform(probes, radiance.begin(), [](const Probe& probe) {
+    return Rgb(probe.material->emission + probe.material->colour * (probe.ambient + probe.key));
+  });
+  for (Probe& probe : probes) {
+    if (probe.Buried()) {
+      continue;
+    }
+    Rgb sum = probe.sky;
+    for (const int seen : std::span(probe.seen).first(probe.seen_count)) {
+      sum += radiance[seen];
+    }
+    probe.ambient = sum / (kDirections - probe.backfaces);
+  }
+}
+
+}  // namespace
+
+AmbientLight BakeAmbientLight(const Scene& scene, const RayScene& rays) {
+  std::vector<int> first;
+  std::vector<Probe> probes = PlaceProbes(scene, first);
+  const int count = static_cast<int>(probes.size());
+  ParallelFor((count + kPacketSize - 1) / kPacketSize, [&](int index) {
+    const int start = index * kPacketSize;
+    const auto group = std::span(probes).subspan(start, std::min(kPacketSize, count - start));
+    LookAround(scene, rays, first, group);
+    LookAtKeyLight(scene.lighting, rays, group);
+  });
+  for (int bounce = 0; bounce < kBounces; ++bounce) {
+    Bounce(probes);
+  }
+
+  AmbientLight light;
+  for (auto probe = probes.begin(); const Object& object : scene.objects) {
+    for (Rgb& ambient : light.emplace_back(object.mesh->positions.size())) {
+      ambient = (probe++)->ambient;
+    }
+  }
+  return light;
+}
+
+}  // namespace stepbench

@@ -1,0 +1,58 @@
+#pragma once
+
+// Private to sim/embree/.
+
+#include <array>
+#include <limits>
+#include <memory>
+
+#include <embree3/rtcore.h>
+
+#include "scenes/scene.h"
+
+namespace stepbench {
+
+inline constexpr int kPacketSize = 16;
+
+template <typename T>
+struct alignas(64) Lanewise : std::array<T, kPacketSize> {};
+
+struct RayPacket : RTCRayHit16 {
+  // A ray with a negative `reach` is not traced. Distances are in lengths of `direction`.
+  void Set(int lane, const Eigen::Vector3f& origin, const Eigen::Vector3f& direction,
+           float reach = std::numeric_limits<float>::infinity()) {
+    ray.org_x[lane] = origin.x();
+    ray.org_y[lane] = origin.y();
+    ray.org_z[lane] = origin.z();
+    ray.dir_x[lane] = direction.x();
+    ray.dir_y[lane] = direction.y();
+    ray.dir_z[lane] = direction.z();
+    ray.tfar[lane] = reach;
+  }
+
+  [[nodiscard]] bool Hit(int lane) const { return hit.geomID[lane] != RTC_INVALID_GEOMETRY_ID; }
+
+  // Points out of the triangle that was hit, and is not of unit length.
+  [[nodiscard]] Eigen::Vector3f FaceNormal(int lane) const {
+    return {hit.Ng_x[lane], hit.Ng_y[lane], hit.Ng_z[lane]};
+  }
+};
+
+// Whether the rays of a packet travel together, which Embree can exploit.
+enum class Coherence : bool { kScattered, kTogether };
+
+// A scene's triangles in Embree, watertight. A hit's `geomID` is its index in `Scene::objects`.
+class RayScene {
+ public:
+  explicit RayScene(const Scene& scene);
+
+  void Intersect(RayPacket& packet, Coherence coherence) const;
+
+  // Makes `tfar` negative for each ray that is blocked.
+  void Occlude(RayPacket& packet, Coherence coherence) const;
+
+ private:
+  std::shared_ptr<RTCSceneTy> scene_;
+};
+
+}  // namespace stepbench

@@ -1,0 +1,38 @@
+#include "sim/embree/shading.h"
+
+namespace stepbench {
+
+LitScene::LitScene(const Scene& unlit, const RayScene& traced)
+    : scene(unlit), rays(traced), ambient(BakeAmbientLight(unlit, traced)) {
+  for (const Object& object : scene.objects) {
+    textures.push_back(object.material.texture ? PyramidOf(object.material.texture) : nullptr);
+  }
+}
+
+Facet FacetCache::Make(unsigned object, unsigned triangle) const {
+  using Column = Eigen::Matrix<float, Facet::kCount, 1>;
+  const Mesh& mesh = *lit_.scene.objects[object].mesh;
+  const auto attributes = [&](std::uint32_t vertex) {
+    Column column;
+    column << mesh.uvs[vertex], mesh.normals[vertex], lit_.ambient[object][vertex].matrix();
+    return column;
+  };
+  const auto [a, b, c] = mesh.triangles[triangle];
+  Facet facet{.object = object, .triangle = triangle};
+  Column::Map(facet.at_corner.data()) = attributes(a);
+  Column::Map(facet.along_first.data()) = attributes(b) - attributes(a);
+  Column::Map(facet.along_second.data()) = attributes(c) - attributes(a);
+
+  // The gradients of the barycentric coordinates are the basis dual to the two edges.
+  const Eigen::Vector3f first = mesh.positions[b] - mesh.positions[a];
+  const Eigen::Vector3f second = mesh.positions[c] - mesh.positions[a];
+  const Eigen::Vector3f area = first.cross(second);
+  const Eigen::Vector3f dual = area / std::max(area.squaredNorm(), 1e-30F);
+  for (const int k : {Facet::kU, Facet::kV}) {
+    facet.uv_per_m[k] =
+        facet.along_first[k] * second.cross(dual) + facet.along_second[k] * dual.cross(first);
+  }
+  return facet;
+}
+
+}  // namespace stepbench

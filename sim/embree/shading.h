@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/embree/ambient.h"
+#include "sim/embree/ray_scene.h"
+#include "sim/embree/texture_pyramid.h"
+
+namespace stepbench {
+
+// A scene with all that colour needs and depth does not.
+struct LitScene {
+  LitScene(const Scene& unlit, const RayScene& traced);
+
+  const Scene& scene;
+  const RayScene& rays;
+  AmbientLight ambient;
+  std::vector<std::shared_ptr<const TexturePyramid>> textures;  // One for each object, or null.
+};
+
+// What varies linearly over one triangle.
+struct Facet {
+  enum Attribute : std::uint8_t { kU, kV, kNormal, kAmbient = kNormal + 3, kCount = kAmbient + 3 };
+  using Attributes = std::array<float, kCount>;
+
+  unsigned object = RTC_INVALID_GEOMETRY_ID;
+  unsigned triangle = 0;
+  Attributes at_corner;  // Then the changes along the two edges that leave that corner.
+  Attributes along_first;
+  Attributes along_second;
+  std::array<Eigen::Vector3f, 2> uv_per_m;  // The gradients of u and of v in the world.
+};
+
+// Neighbouring pixels meet the same triangles, so each task remembers its latest facets.
+class FacetCache {
+ public:
+  explicit FacetCache(const LitScene& lit) : lit_(lit) {}
+
+  [[nodiscard]] const Facet& Get(unsigned object, unsigned triangle) {
+    Facet& facet = facets_[(triangle + 37 * object) % facets_.size()];
+    if (facet.object != object || facet.triangle != triangle) {
+      facet = Make(object, triangle);
+    }
+    return facet;
+  }
+
+ private:
+  [[nodiscard]] Facet Make(unsigned object, unsigned triangle) const;
+
+  const LitScene& lit_;
+  std::array<Facet, 128> facets_;
+};
+
+// How much a ray's direction changes from one sample to the next, across and down.
+using RaySpacing = std::array<Eigen::Vector3f, 2>;
+
+struct Shades {
+  std::array<Lanewise<float>, 3> radiance;
+  Lanewise<float> light;  // Green light before the texture: it jumps at creases and shadows.
+};
+
+// Shades a packet that has been intersected.
+void Shade(const LitScene& lit, FacetCache& facets, const RayPacket& packet,
+           const RaySpacing& spacing, Shades& shades);
+
+}  // namespace stepbench

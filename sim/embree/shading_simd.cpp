@@ -1,0 +1,291 @@
+// Shades 16 rays at a time, one ray to a lane.
+
+#include "core/simd.h"
+#include "sim/embree/shading.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/embree/shading_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace stepbench::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, kPacketSize> kF;
+constexpr hn::RebindToSigned<decltype(kF)> kI;
+using Floats = hn::Vec<decltype(kF)>;
+using Ints = hn::Vec<decltype(kI)>;
+using Mask = hn::Mask<decltype(kF)>;
+using Floats3 = std::array<Floats, 3>;
+
+constexpr float kMostTaps = 16;
+
+HWY_INLINE Floats All(float value) { return hn::Set(kF, value); }
+
+HWY_INLINE Floats3 All(const Eigen::Vector3f& v) { return {All(v.x()), All(v.y()), All(v.z())}; }
+
+HWY_INLINE Floats3 Load3(const float* x, const float* y, const float* z, int first) {
+  return {hn::Load(kF, x + first), hn::Load(kF, y + first), hn::Load(kF, z + first)};
+}
+
+HWY_INLINE Floats Dot(const Floats3& a, const Floats3& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+HWY_INLINE Floats3 AddScaled(const Floats3& a, Floats scale, const Floats3& b) {
+  return {a[0] + scale * b[0], a[1] + scale * b[1], a[2] + scale * b[2]};
+}
+
+HWY_INLINE Mask Equal(const unsigned* ids, unsigned id) {
+  constexpr hn::RebindToUnsigned<decltype(kF)> kU;
+  return hn::RebindMask(kF, hn::Load(kU, ids) == hn::Set(kU, id));
+}
+
+// A pixel's image in texture space.
+struct Footprint {
+  std::array<Floats, 2> centre;
+  std::array<Floats, 2> across;
+  std::array<Floats, 2> down;
+};
+
+// Adds `weight` times the mean of `taps` bilinear samples, spread along `axis` at one level.
+HWY_INLINE void AddTaps(const TexturePyramid& pyramid, Ints level,
+                        const std::array<Floats, 2>& centre, const std::array<Floats, 2>& axis,
+                        Floats taps, Floats weight, Floats3& sum) {
+  const Ints one = hn::Set(kI, 1);
+  const Ints log2_side = hn::Set(kI, pyramid.log2_side) - level;
+  const Ints side = one << log2_side;
+  const Ints start = side << log2_side;
+  const Ints wrap = side - one;
+  const Floats scale = hn::ConvertTo(kF, side);
+  const Floats share = All(1) / taps;
+  const float most = hn::GetLane(hn::MaxOfLanes(kF, hn::IfThenElseZero(weight > All(0), taps)));
+  for (int tap = 0; tap < static_cast<int>(most); ++tap) {
+    const Floats index = All(static_cast<float>(tap));
+    const Floats offset = (index + All(0.5F)) * share - All(0.5F);
+    const Floats x = (centre[0] + offset * axis[0]) * scale - All(0.5F);
+    const Floats y = (centre[1] + offset * axis[1]) * scale - All(0.5F);
+    const Floats right = x - hn::Floor(x);
+    const Floats below = y - hn::Floor(y);
+    const Ints col = hn::ConvertTo(kI, hn::Floor(x));
+    const Ints row = hn::ConvertTo(kI, hn::Floor(y));
+    const Floats tap_weight = hn::IfThenElseZero(index < taps, weight * share);
+    for (int dy = 0; dy < 2; ++dy) {
+      const Ints row_start = start + (((row + hn::Set(kI, dy)) & wrap) << log2_side);
+      const Floats row_weight = tap_weight * (dy == 0 ? All(1) - below : below);
+      for (int dx = 0; dx < 2; ++dx) {
+        const Ints texel = hn::GatherIndex(kI, pyramid.texels.data(),
+                                           row_start + ((col + hn::Set(kI, dx)) & wrap));
+        const Floats texel_weight = row_weight * (dx == 0 ? All(1) - right : right);
+        for (int c = 0; c < 3; ++c) {
+          const Ints value = hn::ShiftRightSame(texel, TexturePyramid::kShifts[c]) &
+                             hn::Set(kI, TexturePyramid::kMaxima[c]);
+          sum[c] = hn::MulAdd(texel_weight, hn::ConvertTo(kF, value), sum[c]);
+        }
+      }
+    }
+  }
+}
+
+// Anisotropic filtering. The footprint's short axis picks two levels of the pyramid, and a row of
+// taps covers its long axis. Lanes outside `wanted` give 0.
+HWY_INLINE Floats3 Filter(const TexturePyramid& pyramid, const Footprint& pixel, Mask wanted) {
+  const Floats across2 = pixel.across[0] * pixel.across[0] + pixel.across[1] * pixel.across[1];
+  const Floats down2 = pixel.down[0] * pixel.down[0] + pixel.down[1] * pixel.down[1];
+  const std::array<Floats, 2> axis = {
+      hn::IfThenElse(across2 > down2, pixel.across[0], pixel.down[0]),
+      hn::IfThenElse(across2 > down2, pixel.across[1], pixel.down[1])};
+  const Floats side = All(static_cast<float>(1 << pyramid.log2_side));
+  const Floats longest = hn::Sqrt(hn::Max(hn::Max(across2, down2), All(1e-20F)));
+  const Floats area = hn::Abs(pixel.across[0] * pixel.down[1] - pixel.across[1] * pixel.down[0]);
+  const Floats length = longest * side;
+  const Floats width = hn::Clamp(hn::Max(area / longest * side, length * All(1 / kMostTaps)),
+                                 All(1), hn::Max(side * All(0.999F), All(1)));
+
+  // A float's exponent is the level, and its mantissa the way to the next.
+  const Ints level = (hn::ShiftRight<23>(hn::BitCast(kI, width)) - hn::Set(kI, 127)) &
+                     hn::VecFromMask(kI, hn::RebindMask(kI, wanted));
+  const Ints top = hn::Set(kI, pyramid.log2_side);
+  const Floats texel = hn::ConvertTo(kF, hn::Set(kI, 1) << level);
+  const Floats coarse = hn::IfThenElseZero(wanted, width / texel - All(1));
+  const Floats fine = hn::IfThenElseZero(wanted, All(1) - coarse);
+  // Bilinear taps are two texels wide, so they may be somewhat more than one apart.
+  const auto taps = [&](Floats spacing) HWY_ATTR {
+    return hn::Clamp(hn::Ceil(length / (All(1.5F) * spacing)), All(1), All(kMostTaps));
+  };
+  Floats3 sum = {All(0), All(0), All(0)};
+  AddTaps(pyramid, hn::Clamp(level, hn::Zero(kI), top), pixel.centre, axis, taps(texel), fine, sum);
+  AddTaps(pyramid, hn::Clamp(level + hn::Set(kI, 1), hn::Zero(kI), top), pixel.centre, axis,
+          taps(texel + texel), coarse, sum);
+  return sum;
+}
+
+// The points that one vector of rays has hit.
+struct Hits {
+  Mask hit;
+  Floats3 direction;
+  Floats3 position;
+  Floats3 face_normal;  // Towards the viewer.
+  Floats3 normal;       // Smooth, and on the same side.
+  Floats3 ambient;
+  Footprint footprint;
+};
+
+HWY_INLINE Hits Interpolate(FacetCache& facets, const RayPacket& packet, const RaySpacing& spacing,
+                            int first) {
+  const RTCRay16& ray = packet.ray;
+  const RTCHit16& hit = packet.hit;
+  Hits hits;
+  hits.hit = hn::Not(Equal(hit.geomID + first, RTC_INVALID_GEOMETRY_ID));
+  hits.direction = Load3(ray.dir_x, ray.dir_y, ray.dir_z, first);
+  const Floats distance = hn::IfThenElseZero(hits.hit, hn::Load(kF, ray.tfar + first));
+  hits.position =
+      AddScaled(Load3(ray.org_x, ray.org_y, ray.org_z, first), distance, hits.direction);
+
+  // Where the neighbouring rays meet the triangle's plane (Igehy's ray differentials).
+  const Floats3 face = Load3(hit.Ng_x, hit.Ng_y, hit.Ng_z, first);
+  const Floats facing = Dot(face, hits.direction);
+  std::array<Floats3, 2> steps;
+  for (int k = 0; k < 2; ++k) {
+    const Floats3 turn = All(spacing[k]);
+    steps[k] = AddScaled(turn, hn::Neg(Dot(face, turn) / facing), hits.direction);
+  }
+
+  // One pass for each different triangle. Most packets hit only one or two.
+  std::array<Floats, Facet::kCount> values;
+  values.fill(All(0));
+  hits.footprint.across = hits.footprint.down = {All(0), All(0)};
+  const Floats u = hn::Load(kF, hit.u + first);
+  const Floats v = hn::Load(kF, hit.v + first);
+  for (Mask left = hits.hit; !hn::AllFalse(kF, left);) {
+    const auto lane = first + hn::FindFirstTrue(kF, left);
+    const Facet& facet = facets.Get(hit.geomID[lane], hit.primID[lane]);
+    const Mask same =
+        hn::And(Equal(hit.geomID + first, facet.object), Equal(hit.primID + first, facet.triangle));
+    for (int k = 0; k < Facet::kCount; ++k) {
+      const Floats value =
+          All(facet.at_corner[k]) + u * All(facet.along_first[k]) + v * All(facet.along_second[k]);
+      values[k] = hn::IfThenElse(same, value, values[k]);
+    }
+    for (int k = 0; k < 2; ++k) {
+      const Floats3 gradient = All(facet.uv_per_m[k]);
+      Footprint& pixel = hits.footprint;
+      pixel.across[k] = hn::IfThenElse(same, distance * Dot(gradient, steps[0]), pixel.across[k]);
+      pixel.down[k] = hn::IfThenElse(same, distance * Dot(gradient, steps[1]), pixel.down[k]);
+    }
+    left = hn::AndNot(same, left);
+  }
+
+  hits.footprint.centre = {values[Facet::kU], values[Facet::kV]};
+  const Floats3 smooth = {values[Facet::kNormal], values[Facet::kNormal + 1],
+                          values[Facet::kNormal + 2]};
+  const Floats face_scale = hn::CopySign(All(1) / hn::Sqrt(Dot(face, face)), hn::Neg(facing));
+  const Floats smooth_scale = hn::CopySign(All(1) / hn::Sqrt(Dot(smooth, smooth) + All(1e-12F)),
+                                           face_scale * Dot(smooth, face));
+  for (int c = 0; c < 3; ++c) {
+    hits.face_normal[c] = face_scale * face[c];
+    hits.normal[c] = smooth_scale * smooth[c];
+    hits.ambient[c] = values[Facet::kAmbient + c];
+  }
+  return hits;
+}
+
+// Aims rays at the key light, and returns the share of it that each point gets if it is not
+// blocked.
+HWY_INLINE Floats AimAtKeyLight(const Lighting& lighting, const Hits& hits, int first,
+                                RTCRay16& shadow) {
+  constexpr float kClearanceM = 2e-4F;
+  const Eigen::Vector4f& key = lighting.key_position;
+  const Floats3 origin = AddScaled(hits.position, All(kClearanceM), hits.face_normal);
+  const Floats3 to_key = AddScaled(All(key.head<3>()), All(-key.w()), origin);
+  const Floats distance2 = Dot(to_key, to_key);
+  const Floats share = Dot(hits.normal, to_key) / (distance2 * hn::Sqrt(distance2));
+  const Mask lit = hn::And(hits.hit, share > All(0));
+  const std::array origins = {shadow.org_x, shadow.org_y, shadow.org_z};
+  const std::array directions = {shadow.dir_x, shadow.dir_y, shadow.dir_z};
+  for (int c = 0; c < 3; ++c) {
+    hn::Store(hn::IfThenElseZero(lit, origin[c]), kF, origins[c] + first);
+    hn::Store(hn::IfThenElse(lit, to_key[c], All(1)), kF, directions[c] + first);
+  }
+  hn::Store(hn::IfThenElse(lit, All(1 / key.w()), All(-1)), kF, shadow.tfar + first);
+  return share;
+}
+
+HWY_INLINE Floats3 SkyRadiance(const Lighting& lighting, const Floats3& direction) {
+  const Floats height = hn::Max(direction[2], All(0)) / hn::Sqrt(Dot(direction, direction));
+  return AddScaled(All(lighting.horizon), height, All(lighting.zenith - lighting.horizon));
+}
+
+// One pass for each different object.
+HWY_INLINE Floats3 SurfaceRadiance(const LitScene& lit, const Hits& hits, const unsigned* objects,
+                                   const Floats3& light) {
+  Floats3 radiance = SkyRadiance(lit.scene.lighting, hits.direction);
+  for (Mask left = hits.hit; !hn::AllFalse(kF, left);) {
+    const unsigned object = objects[hn::FindFirstTrue(kF, left)];
+    const Mask same = Equal(objects, object);
+    const Material& material = lit.scene.objects[object].material;
+    Floats3 albedo = All(material.Offset());
+    if (const TexturePyramid* pyramid = lit.textures[object].get()) {
+      const Floats3 texel = Filter(*pyramid, hits.footprint, same);
+      const Rgb gain = material.Gain();
+      for (int c = 0; c < 3; ++c) {
+        albedo[c] += All(gain[c] / TexturePyramid::kMaxima[c]) * texel[c];
+      }
+    }
+    for (int c = 0; c < 3; ++c) {
+      const Floats reflected = hn::Clamp(albedo[c], All(0), All(1)) * light[c];
+      radiance[c] = hn::IfThenElse(same, reflected + All(material.emission[c]), radiance[c]);
+    }
+    left = hn::AndNot(same, left);
+  }
+  return radiance;
+}
+
+}  // namespace
+
+void ShadePacket(const LitScene& lit, FacetCache& facets, const RayPacket& packet,
+                 const RaySpacing& spacing, Shades& shades) {
+  constexpr int kLanes = hn::MaxLanes(kF);
+  constexpr int kVectors = kPacketSize / kLanes;
+  const Lighting& lighting = lit.scene.lighting;
+
+  std::array<Hits, kVectors> hits;
+  std::array<Floats, kVectors> key_share;
+  RayPacket shadow;
+  for (int i = 0; i < kVectors; ++i) {
+    hits[i] = Interpolate(facets, packet, spacing, i * kLanes);
+    key_share[i] = AimAtKeyLight(lighting, hits[i], i * kLanes, shadow.ray);
+  }
+  lit.rays.Occlude(shadow, Coherence::kTogether);
+
+  for (int i = 0; i < kVectors; ++i) {
+    const int first = i * kLanes;
+    const Mask unblocked = hn::Load(kF, shadow.ray.tfar + first) >= All(0);
+    const Floats3 light =
+        AddScaled(hits[i].ambient, hn::IfThenElseZero(unblocked, key_share[i]), All(lighting.key));
+    const Floats3 radiance = SurfaceRadiance(lit, hits[i], packet.hit.geomID + first, light);
+    hn::Store(light[1], kF, shades.light.data() + first);
+    for (int c = 0; c < 3; ++c) {
+      hn::Store(radiance[c], kF, shades.radiance[c].data() + first);
+    }
+  }
+}
+
+}  // namespace stepbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stepbench {
+
+HWY_EXPORT(ShadePacket);
+
+void Shade(const LitScene& lit, FacetCache& facets, const RayPacket& packet,
+           const RaySpacing& spacing, Shades& shades) {
+  HWY_DYNAMIC_DISPATCH(ShadePacket)(lit, facets, packet, spacing, shades);
+}
+
+}  // namespace stepbench
+#endif

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/frame.h"
+#include "core/task.h"
+#include "core/zone.h"
+#include "sim/truth.h"
+
+namespace stepbench {
+
+// What is true of a frame and is known without drawing it.
+struct FrameFacts {
+  double time_s = 0;
+  bool scored = false;               // The hazard, or its place in a control, is in the zone.
+  std::optional<double> distance_m;  // To it, if it is ahead.
+};
+
+struct SequenceTruth {
+  std::vector<FrameFacts> frames;
+  std::optional<double> height_m;  // Of the hazard. Negative for a drop, and none in a control.
+  std::vector<Task> tasks;         // Those that mean something on this hazard.
+  double confirm_s = 0;
+  int simulator_version = 0;
+
+  // The middle one of the scored frames, or the last frame if none is scored.
+  [[nodiscard]] int ExampleFrame() const {
+    auto earlier = std::ranges::count_if(frames, &FrameFacts::scored) / 2;
+    const auto middle =
+        std::find_if(frames.begin(), frames.end() - 1,
+                     [&](const FrameFacts& frame) { return frame.scored && earlier-- == 0; });
+    return static_cast<int>(middle - frames.begin());
+  }
+};
+
+// Truth travels beside the frame, never in it.
+struct Capture {
+  Frame frame;
+  std::optional<FrameTruth> truth;
+};
+
+// A sequence of frames, simulated or read from files.
+class FrameSource {
+ public:
+  virtual ~FrameSource() = default;
+
+  [[nodiscard]] virtual int FrameCount() const = 0;
+  [[nodiscard]] virtual const Calibration& calibration() const = 0;
+  [[nodiscard]] virtual const Zone& zone() const = 0;
+  [[nodiscard]] virtual SequenceTruth Truth() const = 0;
+  [[nodiscard]] virtual Capture Read(int index, Channels channels, bool with_truth) = 0;
+};
+
+}  // namespace stepbench

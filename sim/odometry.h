@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "core/options.h"
+#include "core/pose.h"
+#include "core/random.h"
+
+namespace stepbench {
+
+// Wheel encoders for travel and a gyroscope for heading. Each figure is a standard deviation.
+struct OdometryOptions {
+  double scale_error = 0.01;
+  double slip = 0.015;
+  double gyro_bias_deg_per_s = 0.05;
+  double yaw_noise_deg = 0.05;
+
+  void Declare(Options options);
+};
+
+// What the robot believes of true poses that are `period_s` apart. It drifts from the first.
+[[nodiscard]] std::vector<PlanarPose> MeasureOdometry(const std::vector<PlanarPose>& true_poses,
+                                                      double period_s,
+                                                      const OdometryOptions& options,
+                                                      Random random);
+
+}  // namespace stepbench

@@ -1,0 +1,86 @@
+#include "core/parallel.h"
+#include "core/simd.h"
+#include "sim/photosites.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/photosites_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace stepbench::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::CappedTag<float, 16> kF;
+constexpr hn::RebindToUnsigned<decltype(kF)> kU;
+constexpr hn::RebindToSigned<decltype(kF)> kI;
+constexpr hn::Rebind<std::uint8_t, decltype(kF)> kBytes;
+using Floats = hn::Vec<decltype(kF)>;
+
+HWY_INLINE Floats All(double value) { return hn::Set(kF, static_cast<float>(value)); }
+
+// Nearly normal noise that depends on the key and the column alone: the sum of a hash's bytes.
+HWY_INLINE Floats NoiseAt(std::uint64_t key, int col) {
+  const auto all = [](std::uint64_t x) HWY_ATTR { return hn::Set(kU, static_cast<uint32_t>(x)); };
+  auto x = hn::Iota(kU, col) + all(key);
+  x = (x ^ hn::ShiftRight<16>(x)) * all(0x7feb352d) + all(key >> 32);
+  x = (x ^ hn::ShiftRight<15>(x)) * all(0x846ca68b);
+  x = x ^ hn::ShiftRight<16>(x);
+  const auto pairs = (x & all(0x00ff00ff)) + (hn::ShiftRight<8>(x) & all(0x00ff00ff));
+  const auto sum = (pairs & all(0xffff)) + hn::ShiftRight<16>(pairs);
+  return (hn::ConvertTo(kF, hn::BitCast(kI, sum)) - All(510)) * All(1 / 147.8);
+}
+
+// The sRGB curve to a third of a grey level, from square roots, which unlike powers are fast.
+HWY_INLINE Floats Srgb(Floats linear) {
+  const Floats root2 = hn::Sqrt(linear);
+  const Floats root4 = hn::Sqrt(root2);
+  const Floats curve = All(0.662002687) * root2 + All(0.684122060) * root4 -
+                       All(0.323583601) * hn::Sqrt(root4) - All(0.0225411470) * linear;
+  return hn::IfThenElse(linear < All(0.0031308), All(12.92) * linear, curve);
+}
+
+}  // namespace
+
+void ExposeRow(const Radiance& radiance, const Photosites& sensor, Random random, int row,
+               cv::Mat3b& bgr) {
+  constexpr int kLanes = hn::MaxLanes(kF);
+  CV_Assert(bgr.cols >= kLanes);
+  const std::array keys = {random.Bits(), random.Bits(), random.Bits()};
+  const Floats to_electrons = All(sensor.exposure * sensor.full_well_e);
+  const Floats read_variance = All(sensor.read_noise_e * sensor.read_noise_e);
+  const Floats per_electron = All(1 / sensor.full_well_e);
+  for (int next = 0; next < bgr.cols; next += kLanes) {
+    const int col = std::min(next, bgr.cols - kLanes);  // The last vector overlaps the one before.
+    const auto level = [&](int c) HWY_ATTR {
+      Floats electrons = to_electrons * hn::LoadU(kF, &radiance[c](row, col));
+      if (sensor.noise) {
+        electrons += hn::Sqrt(electrons + read_variance) * NoiseAt(keys[c], col);
+      }
+      const Floats linear = hn::Clamp(electrons * per_electron, All(0), All(1));
+      return hn::DemoteTo(kBytes, hn::NearestInt(All(255) * Srgb(linear)));
+    };
+    hn::StoreInterleaved3(level(2), level(1), level(0), kBytes, bgr(row, col).val);
+  }
+}
+
+}  // namespace stepbench::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace stepbench {
+
+HWY_EXPORT(ExposeRow);
+
+cv::Mat3b Expose(const Radiance& radiance, const Photosites& sensor, Random random) {
+  cv::Mat3b bgr(radiance[0].size());
+  ParallelFor(bgr.rows, [&](int row) {
+    HWY_DYNAMIC_DISPATCH(ExposeRow)(radiance, sensor, random.Fork(row), row, bgr);
+  });
+  return bgr;
+}
+
+}  // namespace stepbench
+#endif

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/camera.h"
+#include "core/options.h"
+#include "core/zone.h"
+#include "sim/motion.h"
+#include "sim/odometry.h"
+#include "sim/photosites.h"
+
+namespace stepbench {
+
+// A camera and what carries it.
+struct Rig {
+  Intrinsics camera;
+  MountOptions mount;
+  MotionOptions motion;
+  OdometryOptions odometry;
+  Photosites colour;
+
+  // What [scene] and [score] default to with this rig.
+  double hazard_distance_m = 0;
+  Zone zone;
+};
+
+struct RigPreset {
+  std::string_view name;
+  std::string_view summary;
+  Rig (*make)();
+};
+
+[[nodiscard]] std::span<const RigPreset> RigPresets();
+
+// Reads [rig]: a preset, then whatever overrides it.
+[[nodiscard]] Rig ConfigureRig(Options options);
+
+}  // namespace stepbench
