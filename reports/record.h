@@ -68,7 +68,7 @@ struct TrialRecord {
   bool applicable = true;
   std::optional<double> true_height_m;  // Signed, as a step's height is.
   double confirm_s = 0;
-  bool timed_alone = false;  // Nothing else of ours was running beside the detector.
+  bool timed_alone = false;         // Nothing else of ours was running beside the detector.
   std::vector<FrameRecord> frames;  // None where there is no hazard, as on a change of floor.
   std::vector<FrameRecord> control_frames;
   std::vector<Example> examples;

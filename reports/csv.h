@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/record.h"
+#include "reports/summary.h"
+
+namespace stepbench {
+
+// The rows of summary.json, with a column for each axis and for each part of a figure.
+[[nodiscard]] std::string SummaryCsv(const Summary& summary);
+
+// A line for each scored frame of each record, at the default threshold.
+[[nodiscard]] std::string FramesCsv(const std::vector<TrialRecord>& records);
+
+}  // namespace stepbench

@@ -1,0 +1,69 @@
+#include "reports/outcome.h"
+
+namespace stepbench {
+namespace {
+
+// Times are saved to the microsecond, and in binary 0.6 - 0.4 falls short of 0.2.
+constexpr double kTimeSlackS = 2e-6;
+
+std::int64_t CountAt(const FrameRecord& frame, const ByThreshold& counts, int threshold) {
+  return frame.failure.empty() ? counts.at(threshold) : 0;
+}
+
+bool IsStop(const FrameRecord& frame) { return frame.failure.empty() && frame.false_blob; }
+
+// Whether `holds` is true of consecutive frames that span `confirm_s`, or of the only frame.
+std::optional<bool> IsConfirmed(const std::vector<FrameRecord>& frames, double confirm_s,
+                                bool (*holds)(const FrameRecord&)) {
+  if (frames.empty()) {
+    return std::nullopt;
+  }
+  std::size_t first = 0;  // Of the present streak.
+  for (std::size_t last = 0; last < frames.size(); ++last) {
+    if (last > 0 && frames[last].index != frames[last - 1].index + 1) {
+      first = last;
+    }
+    if (!holds(frames[last])) {
+      first = last + 1;
+    } else if (frames.size() == 1 ||
+               frames[last].time_s - frames[first].time_s >= confirm_s - kTimeSlackS) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+FrameShares SharesOf(const FrameRecord& frame, Task task, int threshold) {
+  const auto at = [&](const ByThreshold& counts) { return CountAt(frame, counts, threshold); };
+  const auto precision = [&](const PixelCounts& pixels) {
+    return Share{at(pixels.true_positives), at(pixels.true_positives) + at(pixels.false_positives)};
+  };
+  const auto recall = [&](const PixelCounts& pixels) {
+    return Share{at(pixels.true_positives), pixels.truths};
+  };
+  const Share stretches{at(frame.stretches_found), frame.stretches};
+  return {.stretches = stretches,
+          .precision = precision(frame.pixels),
+          .recall = task == Task::kStepEdge ? stretches : recall(frame.pixels),
+          .false_positive_rate = {at(frame.pixels.false_positives), frame.pixels.others},
+          .strict_precision = precision(frame.strict_pixels),
+          .strict_recall = recall(frame.strict_pixels)};
+}
+
+bool IsHit(const FrameRecord& frame) {
+  return frame.stretches > 0 &&
+         2 * CountAt(frame, frame.stretches_found, kDefaultThreshold) >= frame.stretches;
+}
+
+TrialOutcome OutcomeOf(const TrialRecord& record) {
+  TrialOutcome outcome{.detected = IsConfirmed(record.frames, record.confirm_s, IsHit),
+                       .false_stop = IsConfirmed(record.control_frames, record.confirm_s, IsStop)};
+  if (outcome.detected.has_value()) {
+    outcome.false_alarm = IsConfirmed(record.control_frames, record.confirm_s, IsHit);
+  }
+  return outcome;
+}
+
+}  // namespace stepbench

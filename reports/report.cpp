@@ -1,0 +1,19 @@
+#include "reports/report.h"
+
+#include "reports/csv.h"
+#include "reports/html.h"
+#include "reports/summary_json.h"
+
+namespace stepbench {
+
+Summary WriteReports(const std::filesystem::path& run) {
+  const std::vector<TrialRecord> records = LoadRecords(run);
+  Summary summary = Summarise(records);
+  WriteJson(run / "summary.json", SummaryToJson(summary));
+  WriteFile(run / "summary.csv", SummaryCsv(summary));
+  WriteFile(run / "frames.csv", FramesCsv(records));
+  WriteFile(run / "report.html", ReportHtml(run, records, summary));
+  return summary;
+}
+
+}  // namespace stepbench

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace stepbench {
+
+// A figure and its 95% interval. Functions give none where there is nothing under the ratio.
+struct Estimate {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+};
+
+// `count` out of `total`.
+struct Share {
+  std::int64_t count = 0;
+  std::int64_t total = 0;
+
+  Share& operator+=(const Share& other) {
+    count += other.count;
+    total += other.total;
+    return *this;
+  }
+
+  [[nodiscard]] std::optional<double> Ratio() const {
+    return total > 0 ? std::optional(static_cast<double>(count) / total) : std::nullopt;
+  }
+};
+
+struct ErrorSpread {
+  double mean = 0;
+  double mean_abs = 0;
+  std::optional<double> sd;  // Of the sample, so it takes two errors.
+  int count = 0;
+};
+
+// For a share of independent trials.
+[[nodiscard]] std::optional<Estimate> WilsonRate(Share share);
+
+// The sum of the counts over the sum of the totals, with a percentile bootstrap that draws whole
+// trials. One trial shows nothing of the spread, so its interval is [0, 1].
+[[nodiscard]] std::optional<Estimate> PooledRatio(std::span<const Share> trials);
+
+// Interpolates between neighbouring ranks. `sorted` must not be empty.
+[[nodiscard]] double Quantile(std::span<const double> sorted, double probability);
+
+[[nodiscard]] std::optional<ErrorSpread> SpreadOf(std::span<const double> errors);
+
+}  // namespace stepbench

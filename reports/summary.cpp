@@ -1,0 +1,194 @@
+#include "reports/summary.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <ranges>
+#include <set>
+#include <tuple>
+
+#include "reports/outcome.h"
+
+namespace stepbench {
+namespace {
+
+using RecordGroup = std::vector<const TrialRecord*>;
+
+struct PooledFrame {
+  const TrialRecord* record;
+  const FrameRecord* frame;
+};
+using FramePool = std::vector<PooledFrame>;
+
+// In the order of the keys, and within a group by condition and trial.
+std::vector<RecordGroup> GroupBy(RecordGroup records, const auto& key) {
+  const auto order = [&](const TrialRecord* record) {
+    return std::tuple(key(*record), record->condition_index, record->trial);
+  };
+  std::ranges::stable_sort(records, {}, order);
+  std::vector<RecordGroup> groups;
+  for (const TrialRecord* record : records) {
+    if (groups.empty() || key(*groups.back().front()) != key(*record)) {
+      groups.emplace_back();
+    }
+    groups.back().push_back(record);
+  }
+  return groups;
+}
+
+FramePool HazardFrames(const RecordGroup& records) {
+  FramePool pool;
+  for (const TrialRecord* record : records) {
+    for (const FrameRecord& frame : record->frames) {
+      pool.push_back({record, &frame});
+    }
+  }
+  return pool;
+}
+
+FramePool DistinctControlFrames(const RecordGroup& records) {
+  FramePool pool;
+  std::set<std::tuple<int, int, int>> seen;
+  for (const TrialRecord* record : records) {
+    for (const FrameRecord& frame : record->control_frames) {
+      if (seen.emplace(record->control_index, record->trial, frame.index).second) {
+        pool.push_back({record, &frame});
+      }
+    }
+  }
+  return pool;
+}
+
+// Trial k has the same layout in every condition, so all its frames are drawn together.
+std::optional<Estimate> RatioOver(const FramePool& pool, Share FrameShares::* share) {
+  std::map<int, Share> by_trial;
+  for (const auto& [record, frame] : pool) {
+    by_trial[record->trial] += SharesOf(*frame, record->task).*share;
+  }
+  const auto trials = std::views::values(by_trial);
+  return PooledRatio(std::vector(trials.begin(), trials.end()));
+}
+
+void AddErrors(const FramePool& pool, PooledFigures& figures) {
+  std::vector<double> distances_m;
+  std::vector<double> heights_m;
+  for (const auto& [record, frame] : pool) {
+    if (frame->distance_m && std::isfinite(frame->true_distance_m)) {
+      distances_m.push_back(*frame->distance_m - frame->true_distance_m);
+    }
+    if (frame->height_m && record->true_height_m) {
+      heights_m.push_back(*frame->height_m - *record->true_height_m);
+    }
+  }
+  figures.distance_error_m = SpreadOf(distances_m);
+  figures.height_error_m = SpreadOf(heights_m);
+}
+
+void AddFailures(const FramePool& pool, PooledFigures& figures) {
+  for (const auto& [record, frame] : pool) {
+    if (!frame->failure.empty() && ++figures.failed_frames == 1) {
+      figures.first_failure = frame->failure;
+    }
+  }
+}
+
+std::optional<Timing> TimingOf(const FramePool& pool) {
+  std::vector<double> times_ms;
+  bool alone = true;
+  for (const auto& [record, frame] : pool) {
+    if (frame->time_ms) {
+      times_ms.push_back(*frame->time_ms);
+      alone = alone && record->timed_alone;
+    }
+  }
+  if (times_ms.empty()) {
+    return std::nullopt;
+  }
+  std::ranges::sort(times_ms);
+  return Timing{
+      .median_ms = Quantile(times_ms, 0.5), .p95_ms = Quantile(times_ms, 0.95), .alone = alone};
+}
+
+PooledFigures PoolFigures(const RecordGroup& records) {
+  const FramePool hazards = HazardFrames(records);
+  const FramePool controls = DistinctControlFrames(records);
+  FramePool all = hazards;
+  all.insert(all.end(), controls.begin(), controls.end());
+
+  PooledFigures figures{
+      .precision = RatioOver(hazards, &FrameShares::precision),
+      .recall = RatioOver(hazards, &FrameShares::recall),
+      .false_positive_rate = RatioOver(hazards, &FrameShares::false_positive_rate),
+      .strict_precision = RatioOver(hazards, &FrameShares::strict_precision),
+      .strict_recall = RatioOver(hazards, &FrameShares::strict_recall),
+      .hazard_free_false_positive_rate = RatioOver(controls, &FrameShares::false_positive_rate),
+      .time = TimingOf(all)};
+  AddErrors(hazards, figures);
+  AddFailures(all, figures);
+  return figures;
+}
+
+std::optional<Estimate> RateOver(const RecordGroup& records,
+                                 std::optional<bool> TrialOutcome::* question) {
+  Share share;
+  for (const TrialRecord* record : records) {
+    if (const std::optional<bool> answer = OutcomeOf(*record).*question) {
+      share += {*answer ? 1 : 0, 1};
+    }
+  }
+  return WilsonRate(share);
+}
+
+RecordGroup Applicable(RecordGroup records) {
+  std::erase_if(records, [](const TrialRecord* record) { return !record->applicable; });
+  return records;
+}
+
+SummaryRow SummariseCondition(const RecordGroup& records) {
+  const RecordGroup applicable = Applicable(records);
+  return {.condition = records.front()->condition,
+          .applicable = !applicable.empty(),
+          .trials = static_cast<int>(records.size()),
+          .detection_rate = RateOver(applicable, &TrialOutcome::detected),
+          .false_alarm_rate = RateOver(applicable, &TrialOutcome::false_alarm),
+          .false_stop_rate = RateOver(applicable, &TrialOutcome::false_stop),
+          .pooled = PoolFigures(applicable)};
+}
+
+DetectorSummary SummariseDetector(const RecordGroup& records) {
+  const TrialRecord& first = *records.front();
+  DetectorSummary summary{.experiment = first.experiment,
+                          .detector = first.detector,
+                          .task = first.task,
+                          .total = PoolFigures(Applicable(records))};
+  const auto condition = [](const TrialRecord& record) { return record.condition_index; };
+  for (const RecordGroup& group : GroupBy(records, condition)) {
+    summary.rows.push_back(SummariseCondition(group));
+  }
+  return summary;
+}
+
+}  // namespace
+
+int Summary::FailedFrames() const {
+  int count = 0;
+  for (const DetectorSummary& detector : detectors) {
+    count += detector.total.failed_frames;
+  }
+  return count;
+}
+
+Summary Summarise(const std::vector<TrialRecord>& records) {
+  RecordGroup all(records.size());
+  std::ranges::transform(records, all.begin(), [](const TrialRecord& record) { return &record; });
+  const auto detector = [](const TrialRecord& record) {
+    return std::pair(record.experiment_index, record.detector_index);
+  };
+  Summary summary;
+  for (const RecordGroup& group : GroupBy(all, detector)) {
+    summary.detectors.push_back(SummariseDetector(group));
+  }
+  return summary;
+}
+
+}  // namespace stepbench

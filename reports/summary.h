@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/record.h"
+#include "reports/statistics.h"
+
+namespace stepbench {
+
+struct Timing {
+  double median_ms = 0;
+  double p95_ms = 0;
+  bool alone = false;  // False if any of the times was taken beside other work.
+};
+
+// Figures pooled over the frames of some trials. A control that they share counts once.
+struct PooledFigures {
+  std::optional<Estimate> precision;
+  std::optional<Estimate> recall;
+  std::optional<Estimate> false_positive_rate;
+  std::optional<Estimate> strict_precision;
+  std::optional<Estimate> strict_recall;
+  std::optional<Estimate> hazard_free_false_positive_rate;
+  std::optional<ErrorSpread> distance_error_m;
+  std::optional<ErrorSpread> height_error_m;
+  std::optional<Timing> time;
+  int failed_frames = 0;
+  std::string first_failure;
+};
+
+// One detector in one condition.
+struct SummaryRow {
+  Condition condition;
+  bool applicable = true;
+  int trials = 0;
+  std::optional<Estimate> detection_rate;
+  std::optional<Estimate> false_alarm_rate;
+  std::optional<Estimate> false_stop_rate;
+  PooledFigures pooled;
+};
+
+// One detector in one experiment.
+struct DetectorSummary {
+  std::string experiment;
+  std::string detector;
+  Task task = Task::kStepEdge;
+  std::vector<SummaryRow> rows;
+  PooledFigures total;
+};
+
+struct Summary {
+  std::vector<DetectorSummary> detectors;  // In the order of the suite.
+
+  [[nodiscard]] int FailedFrames() const;
+};
+
+// The order of the records does not matter.
+[[nodiscard]] Summary Summarise(const std::vector<TrialRecord>& records);
+
+}  // namespace stepbench

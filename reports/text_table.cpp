@@ -1,0 +1,173 @@
+#include "reports/text_table.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+namespace stepbench {
+namespace {
+
+using TextRow = std::vector<std::string>;
+
+constexpr std::size_t kTerminalWidth = 100;
+
+bool StartsCharacter(char byte) { return (byte & 0xc0) != 0x80; }  // In UTF-8.
+
+std::size_t TextWidth(std::string_view text) {
+  return std::ranges::count_if(text, StartsCharacter);
+}
+
+std::string WithoutControls(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
+  return text;
+}
+
+// Breaks at a space where there is one, and indents the lines that follow.
+std::string WrapLine(const std::string& text) {
+  std::string lines;
+  std::string line;
+  for (const char byte : WithoutControls(text)) {
+    if (StartsCharacter(byte) && TextWidth(line) == kTerminalWidth) {
+      const std::size_t space = line.rfind(' ');
+      const bool at_space = space != std::string::npos && space > line.size() / 2;
+      lines += line.substr(0, at_space ? space : line.size()) + '\n';
+      line = "    " + line.substr(at_space ? space + 1 : line.size());
+    }
+    line += byte;
+  }
+  return lines + line + '\n';
+}
+
+// Only a true 0 or 1 reads as 0% or 100%.
+std::string WholePercent(double share) {
+  return fmt::format("{:.0f}",
+                     share > 0 && share < 1 ? std::clamp(100 * share, 1.0, 99.0) : 100 * share);
+}
+
+std::string PercentCell(const std::optional<Estimate>& estimate) {
+  return estimate ? WholePercent(estimate->value) + "%" : "-";
+}
+
+std::string IntervalCell(const std::optional<Estimate>& estimate) {
+  return estimate ? fmt::format("{:>4} ({}-{})", PercentCell(estimate), WholePercent(estimate->low),
+                                WholePercent(estimate->high))
+                  : "   -";
+}
+
+// Figures are padded to the width of their headings, which aligns them on the right.
+TextRow FigureHeadings() {
+  return {"detected (95%)", "false alarms", "false stops", "recall", "precision", "median time"};
+}
+
+TextRow FigureCells(const SummaryRow& row) {
+  if (!row.applicable) {
+    return {"not applicable"};
+  }
+  const auto& time = row.pooled.time;
+  return {IntervalCell(row.detection_rate),
+          fmt::format("{:>12}", PercentCell(row.false_alarm_rate)),
+          fmt::format("{:>11}", PercentCell(row.false_stop_rate)),
+          fmt::format("{:>6}", PercentCell(row.pooled.recall)),
+          fmt::format("{:>9}", PercentCell(row.pooled.precision)),
+          fmt::format("{:>11}", time ? fmt::format("{:.1f} ms", time->median_ms) : "-")};
+}
+
+// A line of headings, then a line for each row, with the height first.
+std::vector<TextRow> AxisColumns(const DetectorSummary& detector) {
+  std::vector<TextRow> lines(1);
+  for (const SummaryRow& row : detector.rows) {
+    TextRow headings;
+    TextRow cells;
+    for (const auto& [key, value] : row.condition) {
+      if (key == kHeightKey && value.Number()) {
+        headings.insert(headings.begin(), " height");
+        cells.insert(cells.begin(), fmt::format("{:>4g} cm", 100 * *value.Number()));
+      } else {
+        headings.push_back(key);
+        cells.push_back(value.Text());
+      }
+    }
+    lines.front() = headings;
+    lines.push_back(cells);
+  }
+  return lines;
+}
+
+std::vector<TextRow> WithFigures(std::vector<TextRow> lines, const DetectorSummary& detector) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    std::ranges::copy(i == 0 ? FigureHeadings() : FigureCells(detector.rows[i - 1]),
+                      std::back_inserter(lines[i]));
+    lines[i].front().insert(0, "  ");
+  }
+  return lines;
+}
+
+// Where the axes are too wide to stand beside the figures, rows are numbered and listed below.
+std::string RowsText(const DetectorSummary& detector) {
+  std::string table = AlignColumns(WithFigures(AxisColumns(detector), detector));
+  if (TextWidth(table.substr(0, table.find('\n'))) <= kTerminalWidth) {
+    return table;
+  }
+  std::vector<TextRow> numbers = {{"condition"}};
+  std::string key;
+  for (const SummaryRow& row : detector.rows) {
+    numbers.push_back({fmt::format("[{}]", numbers.size())});
+    key += WrapLine(fmt::format("  {} {}", numbers.back().front(), ConditionText(row.condition)));
+  }
+  return AlignColumns(WithFigures(numbers, detector)) + key;
+}
+
+std::string TitleText(const DetectorSummary& detector) {
+  const auto [fewest, most] = std::ranges::minmax_element(detector.rows, {}, &SummaryRow::trials);
+  std::string title =
+      fmt::format("{}: {} ({}), ", detector.experiment, detector.detector, TaskName(detector.task));
+  if (fewest->trials != most->trials) {
+    title += fmt::format("{} to ", fewest->trials);
+  }
+  title += fmt::format("{} trial{} a row", most->trials, most->trials == 1 ? "" : "s");
+  if (const auto& time = detector.total.time) {
+    title += time->alone ? ", timed alone" : ", timed beside other work";
+  }
+  return WrapLine(title);
+}
+
+std::string FailuresText(const PooledFigures& total) {
+  if (total.failed_frames == 0) {
+    return "";
+  }
+  return WrapLine(fmt::format("  {} frame{} failed. The first: {}", total.failed_frames,
+                              total.failed_frames == 1 ? "" : "s", total.first_failure));
+}
+
+}  // namespace
+
+std::string AlignColumns(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const TextRow& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], TextWidth(row[i]));
+    }
+  }
+  std::string text;
+  for (const TextRow& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      line += WithoutControls(row[i]) + std::string(widths[i] - TextWidth(row[i]) + 2, ' ');
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string SummaryTable(const Summary& summary) {
+  std::vector<std::string> tables;
+  tables.reserve(summary.detectors.size());
+  for (const DetectorSummary& detector : summary.detectors) {
+    tables.push_back(TitleText(detector) + RowsText(detector) + FailuresText(detector.total));
+  }
+  return fmt::to_string(fmt::join(tables, "\n"));
+}
+
+}  // namespace stepbench

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/summary.h"
+
+namespace stepbench {
+
+// A line for each row, with cells left-aligned and two spaces apart.
+[[nodiscard]] std::string AlignColumns(const std::vector<std::vector<std::string>>& rows);
+
+// A table for each experiment and detector, at most 100 columns wide.
+[[nodiscard]] std::string SummaryTable(const Summary& summary);
+
+}  // namespace stepbench
