@@ -4,7 +4,10 @@
 // Okabe and Ito's colour-blind set. Its length and that of the marks share no factor, so 35 series
 // all look different.
 const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#333333'];
-const MARKS = ['circle', 'rect', 'triangle', 'rectRot', 'crossRot'];
+const MARKS = [
+  {style: 'circle', glyph: '●'}, {style: 'rect', glyph: '■'}, {style: 'triangle', glyph: '▲'},
+  {style: 'rectRot', glyph: '◆'}, {style: 'crossRot', glyph: '✕'},
+];
 const CHARTS = [
   {title: 'Detection rate', figure: 'detection_rate', dashed: 'false_alarm_rate',
    note: 'dashed: false alarms'},
@@ -28,16 +31,28 @@ function axisOf(rows) {
   return {key, numeric, x, title: isHeight ? 'height (cm)' : key, values: [...new Set(rows.map(x))]};
 }
 
-// One for each detector and each value of the other axes.
+// One for each detector and each value of the other axes. A detector with only one series keeps its
+// colour from one experiment to the next.
 function seriesOf(rows, axis) {
   const name = row =>
-    [row.detector, conditionText(row.condition, axis.key)].filter(Boolean).join(', ');
-  return groupBy(rows, name).map(([label, members], index) => ({
-    label,
-    rows: axis.numeric ? members.sort((a, b) => axis.x(a) - axis.x(b)) : members,
-    colour: COLOURS[index % COLOURS.length],
-    mark: MARKS[index % MARKS.length],
-  }));
+    [`${row.detector} (${row.task})`, conditionText(row.condition, axis.key)]
+      .filter(Boolean).join(', ');
+  const groups = groupBy(rows, name);
+  const oneEach = groups.length === new Set(rows.map(row => row.detector)).size;
+  const detectors = [...new Set(report.rows.map(row => row.detector))];
+  return groups.map(([label, members], place) => {
+    const index = oneEach ? detectors.indexOf(members[0].detector) : place;
+    return {
+      label,
+      rows: axis.numeric ? members.sort((a, b) => axis.x(a) - axis.x(b)) : members,
+      colour: COLOURS[index % COLOURS.length],
+      mark: MARKS[index % MARKS.length],
+    };
+  });
+}
+
+function legendEntry({label, colour, mark}) {
+  return element('span', {}, element('span', {style: `color: ${colour}`}, `${mark.glyph} `), label);
 }
 
 function pointsOf(series, axis, figure, part) {
@@ -50,7 +65,7 @@ function pointsOf(series, axis, figure, part) {
 
 function lineDatasets(series, axis, {figure, dashed}) {
   const {label, colour, mark} = series;
-  const line = {borderColor: colour, backgroundColor: colour, pointStyle: mark, clip: 8};
+  const line = {borderColor: colour, backgroundColor: colour, pointStyle: mark.style, clip: 8};
   const edge = {borderWidth: 0, pointRadius: 0, pointHitRadius: 0, pointHoverRadius: 0, order: 1};
   return [
     {...line, label, data: pointsOf(series, axis, figure, 'value'), borderWidth: 2, pointRadius: 4},
@@ -131,10 +146,7 @@ function appendCharts(parent, rows) {
   if (axis === null) return;
   const allSeries = seriesOf(measured, axis);
   const grid = element('div', {className: 'charts'});
-  parent.append(
-    element('div', {className: 'legend'},
-      allSeries.map(series => element('span', {}, swatch(series.colour), series.label))),
-    grid);
+  parent.append(element('div', {className: 'legend'}, allSeries.map(legendEntry)), grid);
   const canvases = CHARTS.map(({title, note}) => {
     const canvas = element('canvas', {role: 'img', ariaLabel: `${title} against ${axis.title}`});
     grid.append(element('figure', {},
