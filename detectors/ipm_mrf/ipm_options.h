@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+
+#include "core/options.h"
+
+namespace stepbench {
+
+// Counts of pixels and rows are for the paper's camera: 320x240, 6.3 cm above the floor.
+
+struct TriggerOptions {
+  bool enabled = true;
+  std::array<double, 2> canny_thresholds = {50, 150};
+  int min_change_px = 30;
+  double min_change_share = 0.15;
+  int hold_frames = 3;
+};
+
+struct WarpOptions {
+  double min_travel_m = 0.05;
+  double blur_px = 1;
+  int difference_threshold = 15;
+  int min_flagged_px = 300;
+  double min_ratio = 1.5;
+};
+
+struct AppearanceOptions {
+  int levels = 64;
+  int texture_window_px = 6;
+  double texture_scale_share = 0.001;
+  double kernel_sigma_levels = 1.5;
+  double min_count = 1;
+};
+
+struct BorderOptions {
+  int coarse_step_px = 4;
+  int margin_rows = 4;
+};
+
+struct FloorQueueOptions {
+  int strip_rows = 15;
+  double spacing_m = 0.05;
+  double candidate_turn_deg = 25;
+  double promotion_m = 0.26;
+  double reference_turn_deg = 45;
+  double expiry_m = 1;
+};
+
+struct SegmentationOptions {
+  double lambda = 5;
+  double sigma_scale = 1;
+  int opening_px = 3;
+  int median_columns = 5;
+};
+
+struct IpmMrfOptions {
+  TriggerOptions trigger;
+  WarpOptions warp;
+  AppearanceOptions appearance;
+  BorderOptions border;
+  FloorQueueOptions floor;
+  SegmentationOptions mrf;
+
+  void Declare(Options& options);
+};
+
+}  // namespace stepbench
