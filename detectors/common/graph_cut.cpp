@@ -141,7 +141,7 @@ cv::Mat1b CutGrid(const GridEnergy& energy) {
   cv::Mat1b labels = PreferredLabels(residual.preference);
   cv::Mat1b band(labels.size(), 0);
   cv::Mat1b unproven = LabelBoundary(labels);
-  for (int radius_px = 3; cv::countNonZero(unproven) > 0; radius_px *= 3) {
+  for (int radius_px = 6; cv::countNonZero(unproven) > 0; radius_px *= 3) {
     band |= Widened(unproven, std::min(radius_px, std::max(band.rows, band.cols)));
     CutBand(energy, residual, band, labels);
     unproven = LabelBoundary(labels) & ~band;

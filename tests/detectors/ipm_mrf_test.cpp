@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
+
+#include <opencv2/imgproc.hpp>
 
 #include "core/random.h"
 #include "core/units.h"
@@ -72,12 +75,15 @@ struct Corridor {
 TEST(IpmMrf, FindsAWallAtItsDistance) {
   const Corridor corridor{.wall_x_m = 0.9};
   const std::vector<Detection> detections = corridor.Drive(kPaperZone, Options());
+  const auto row_of = [](double ahead_m) {
+    return 119.5 + 250 * std::tan(std::atan(0.063 / ahead_m) + Radians(7.2));
+  };
   for (int index = 7; index < 10; ++index) {
     const double wall_m = 0.9 - 0.07 * index;
-    const double foot_row = 119.5 + 250 * std::tan(std::atan(0.063 / wall_m) + Radians(7.2));
     const cv::Mat1b& score = detections[index].score;
-    const cv::Rect wall(cv::Point(40, 160), cv::Point(280, cvCeil(foot_row)));
-    EXPECT_NEAR(detections[index].distance_m.value_or(0), wall_m, 0.03);
+    const cv::Rect wall(cv::Point(40, 160), cv::Point(280, cvCeil(row_of(wall_m))));
+    // The texture patch reaches 3 rows under the foot, which falls anywhere within a fourth.
+    EXPECT_NEAR(row_of(detections[index].distance_m.value_or(kNeverM)), row_of(wall_m) + 1.5, 2.5);
     EXPECT_GT(cv::countNonZero(score(wall)), 0.95 * wall.area());
     EXPECT_GT(cv::countNonZero(score(wall)), 0.9 * cv::countNonZero(score));
   }
@@ -111,11 +117,33 @@ TEST(IpmMrf, ZoneMayReachAboveTheHorizon) {
   EXPECT_FALSE(corridor.Drive({.region = {0, 0, 1, 0.62}}, always).back().distance_m);
 }
 
+TEST(IpmMrf, AnyRegionIsSafe) {
+  const Corridor corridor{.wall_x_m = 0.4};
+  const std::array frames = {corridor.Render(0), corridor.Render(1)};
+  const auto detector =
+      ConfigureIpmMrf(OptionsOf({"warp.min_flagged_px=0", "warp.min_ratio=0",
+                                 "trigger.enabled=false", "border.margin_rows=1"}))
+          .make();
+  for (const double left : {0.0, 0.98, 0.997, 1.0}) {
+    for (const double top : {0.0, 0.7, 0.75, 0.76}) {
+      const Zone zone{.region = {left, top, 1, 0.76}};
+      detector->StartSequence(corridor.rig, zone);
+      for (const Frame& frame : frames) {
+        cv::Mat1b score = detector->Detect(frame, {}).score;
+        ASSERT_EQ(score.size(), corridor.rig.camera.Size());
+        cv::rectangle(score, zone.Pixels(score.size()), 0, cv::FILLED);
+        EXPECT_EQ(cv::countNonZero(score), 0);
+      }
+    }
+  }
+}
+
 TEST(IpmMrf, ShowsItsStages) {
   std::map<std::string, cv::Mat> pictures;
-  std::ignore = Corridor{.wall_x_m = 0.9}.Drive(
-      kPaperZone, Options(),
-      [&](std::string_view name, const cv::Mat& picture) { pictures[std::string(name)] = picture; });
+  std::ignore = Corridor{.wall_x_m = 0.9}.Drive(kPaperZone, Options(),
+                                                [&](std::string_view name, const cv::Mat& picture) {
+                                                  pictures[std::string(name)] = picture;
+                                                });
   EXPECT_EQ(pictures.size(), 8);
   for (const auto& [name, picture] : pictures) {
     EXPECT_EQ(picture.depth(), CV_8U) << name;
