@@ -21,7 +21,7 @@ class ImageProjector {
   [[nodiscard]] bool Project(const Eigen::Vector3d& ray, cv::Vec2f& pixel) const {
     const Eigen::Vector2d p = ray.head<2>() * (1 / ray.z());
     // Beyond the corners of the image, a lens polynomial can fold rays back into it.
-    if (!(ray.z() > 0 && p.squaredNorm() <= widest_squared_)) {
+    if (ray.z() <= 0 || p.squaredNorm() > widest_squared_) {
       return false;
     }
     const Eigen::Vector2d at = distorted_ ? camera_.Project(ray)

@@ -128,7 +128,7 @@ class IpmPipeline {
                                                              const PosedImage& present,
                                                              const StageSink& stages) const {
     const cv::Mat1b flagged = Misfits(earlier, present, {});
-    ShowStage(stages, "floor-misfit", [&] { return flagged; });
+    ShowStage(stages, "floor-misfit", [&] { return flagged.clone(); });
     const int n_floor = cv::countNonZero(flagged);
     if (n_floor <= options_.warp.min_flagged_px) {
       return std::nullopt;
@@ -146,7 +146,7 @@ class IpmPipeline {
     ShowStage(stages, "border-line", [&] { return WithBorderLine(measured.grey, *line); });
 
     const cv::Mat1b unexplained = Misfits(earlier, present, {.wall_ahead_m = LineAheadM(*line)});
-    ShowStage(stages, "wall-misfit", [&] { return unexplained; });
+    ShowStage(stages, "wall-misfit", [&] { return unexplained.clone(); });
     const int n_obstacle = cv::countNonZero(unexplained);
     if (n_floor <= options_.warp.min_ratio * std::max(n_obstacle, 1)) {
       return std::nullopt;
@@ -183,9 +183,9 @@ class IpmPipeline {
     ShowStage(stages, "unary", [&] { return ScaledToBytes(energy.preference, 12, 128); });
     // Eq. 14.
     const cv::Mat1b cut = CutGrid(energy);
-    ShowStage(stages, "graph-cut", [&] { return cut; });
+    ShowStage(stages, "graph-cut", [&] { return cut.clone(); });
     cv::Mat1b cleaned = RemoveFalsePositives(cut, coarse.flagged, options_.mrf);
-    ShowStage(stages, "cleaned", [&] { return cleaned; });
+    ShowStage(stages, "cleaned", [&] { return cleaned.clone(); });
     return cleaned;
   }
 
