@@ -3,7 +3,7 @@
 namespace stepbench {
 namespace {
 
-// Times are saved to the microsecond, and in binary 0.6 - 0.4 falls short of 0.2.
+// Files may round times to the microsecond, and in binary 0.6 - 0.4 falls short of 0.2.
 constexpr double kTimeSlackS = 2e-6;
 
 std::int64_t CountAt(const FrameRecord& frame, const ByThreshold& counts, int threshold) {

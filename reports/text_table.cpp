@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -41,8 +42,8 @@ std::string WrapLine(const std::string& text) {
 
 // Only a true 0 or 1 reads as 0% or 100%.
 std::string WholePercent(double share) {
-  return fmt::format("{:.0f}",
-                     share > 0 && share < 1 ? std::clamp(100 * share, 1.0, 99.0) : 100 * share);
+  const double percent = std::round(100 * share);
+  return fmt::to_string(share > 0 && share < 1 ? std::clamp(percent, 1.0, 99.0) : percent);
 }
 
 std::string PercentCell(const std::optional<Estimate>& estimate) {

@@ -105,7 +105,12 @@ const whiskers = {
 };
 
 function chartOptions(axis, asLines) {
-  const x = asLines ? {type: 'linear', bounds: 'data'} : {labels: axis.values};
+  const tickTestedValues = scale =>
+    scale.ticks = [...axis.values].sort((a, b) => a - b).map(value => ({value}));
+  const x = asLines ?
+    {type: 'linear', bounds: 'data', afterBuildTicks: tickTestedValues,
+     ticks: {callback: String, maxRotation: 0}} :
+    {labels: axis.values};
   return {
     maintainAspectRatio: false,
     layout: {padding: {top: 6, right: 6}},
