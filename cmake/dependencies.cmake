@@ -17,3 +17,6 @@ if(STEPBENCH_TESTS)
   find_package(benchmark REQUIRED)
   find_package(GTest REQUIRED)
 endif()
+
+# LibTorch asks only for the default C++ ABI, but by a macro that would void the precompiled header.
+set_property(TARGET torch PROPERTY INTERFACE_COMPILE_OPTIONS "")
