@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <Eigen/Geometry>
+
+#include "core/frame.h"
+#include "core/random.h"
+#include "core/units.h"
+
+namespace stepbench {
+
+// In the camera's axes. The normal faces the camera, so `offset()` is the camera's height above the
+// plane and `signedDistance(p)` is that of a point.
+using Plane = Eigen::Hyperplane<float, 3>;
+
+struct PlaneSearch {
+  double inlier_m = 0.01;
+  int trials = 500;
+  int most_planes = 1;
+  double least_share = 0.03;  // Of all the points, for a plane to count.
+  // Planes whose normal is further than `max_tilt_rad` from `up_in_camera` are passed over.
+  Eigen::Vector3f up_in_camera = -Eigen::Vector3f::UnitY();
+  double max_tilt_rad = kPi;
+};
+
+// RANSAC with a least-squares polish: the plane that holds the most points, then the one that holds
+// the most of the rest, and so on.
+[[nodiscard]] std::vector<Plane> FindPlanes(std::vector<Eigen::Vector3f> points,
+                                            const PlaneSearch& search, Random random);
+
+// `base_from_camera` from the floor in view, for a frame that comes without a mount. The image must
+// be roughly upright. A wall that fills the view cannot be told from a floor seen from above.
+[[nodiscard]] std::optional<Eigen::Isometry3d> EstimateMount(const DepthImage& depth);
+
+}  // namespace stepbench
