@@ -1,0 +1,13 @@
+add_library(stepbench_bench STATIC)
+stepbench_sources(stepbench_bench EXCLUDE "micro/|cli/main.cpp")
+target_link_libraries(stepbench_bench
+  PUBLIC stepbench_sim stepbench_detectors stepbench_reports
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+file(GLOB suites CONFIGURE_DEPENDS suites/*.toml)
+stepbench_embed(stepbench_bench BuiltInSuites ${suites})
+file(GLOB recipes CONFIGURE_DEPENDS training/recipes/*.toml)
+stepbench_embed(stepbench_bench BuiltInRecipes ${recipes})
+
+add_executable(stepbench cli/main.cpp)
+target_link_libraries(stepbench PRIVATE stepbench_bench)

@@ -7,9 +7,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errn
 
 find_program(STEPBENCH_CCACHE ccache)
 if(STEPBENCH_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # Without this sloppiness ccache refuses every file that uses a precompiled header.
-  set(CMAKE_CXX_COMPILER_LAUNCHER
-      ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${STEPBENCH_CCACHE})
+  # The base folder lets checkouts share a cache. Without the sloppiness, ccache refuses every file
+  # that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+      CCACHE_SLOPPINESS=pch_defines,time_macros ${STEPBENCH_CCACHE})
 endif()
 find_program(STEPBENCH_MOLD mold)
 if(STEPBENCH_MOLD)

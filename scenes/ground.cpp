@@ -5,6 +5,17 @@
 #include "scenes/palette.h"
 
 namespace stepbench {
+namespace {
+
+// The contrast at which a vertical face's texture deviates by so many grey levels. Such a face gets
+// about half of the floor's light, and the sRGB curve is close to a power of 1 / 2.2.
+float ContrastForGreyLevels(const Material& material, double grey_levels) {
+  constexpr double kGamma = 2.2;
+  const double mean_grey = 255 * std::pow(0.5 * material.colour[1], 1 / kGamma);
+  return static_cast<float>(kGamma * grey_levels / mean_grey / material.texture->deviation);
+}
+
+}  // namespace
 
 Floors ChooseFloors(const Site& site) {
   using enum Pattern;
@@ -20,6 +31,7 @@ Floors ChooseFloors(const Site& site) {
   const Pattern riser =
       site.indoors() ? random.Pick({kWood, kGranite}) : random.Pick({kGranite, kConcrete, kBrick});
   floors.riser = RandomMaterial(riser, random);
+  floors.riser.contrast = ContrastForGreyLevels(floors.riser, site.options().riser_texture_grey);
   floors.stripe = {.texture = TextureOf(kConcrete),
                    .colour = random.Pick<Rgb>(
                        {{0.65F, 0.48F, 0.05F}, {0.65F, 0.65F, 0.62F}, {0.05F, 0.05F, 0.05F}})};

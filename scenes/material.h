@@ -15,7 +15,8 @@ struct Texture {
 
   cv::Mat3w rgb;  // 65535 is 1.
   Rgb mean;
-  double size_m;  // The length of one repeat.
+  float deviation;  // Of green, as a share of its mean.
+  double size_m;    // The length of one repeat.
 };
 
 struct Material {
@@ -23,6 +24,8 @@ struct Material {
   Rgb colour = Rgb::Constant(0.5F);        // The mean albedo.
   float contrast = 1;                      // Scales the texture's departure from its mean.
   Rgb emission = Rgb::Zero();
+  float gloss = 0;          // 1 is a clear coat of index 1.5, which reflects by Fresnel's law.
+  float roughness = 0.05F;  // Of that coat: the spread of its slopes, which blurs reflections.
 
   // albedo = Offset() + Gain() * texel
   [[nodiscard]] Rgb Gain() const {

@@ -27,6 +27,9 @@ struct Object {
   Material material;
   Label label = kBackdrop;
   bool is_hazard = false;
+  // Set for a mesh that many trials share, so that a renderer can prepare it once. Its scale is the
+  // same on all axes. Other meshes are given in the world.
+  std::optional<Eigen::Affine3d> world_from_mesh;
 };
 
 // A sky and one light that casts sharp shadows. Glowing materials light the scene too. In these

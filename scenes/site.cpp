@@ -49,6 +49,8 @@ void SiteOptions::Declare(Options options) {
                  "Highest rise of a wave in the ground 8 to 14 m long; a fifth of it in a room");
   options.Number("floor_contrast", floor_contrast, {0, 4},
                  "Strength of the floor's texture, where 1 is natural");
+  options.Number("riser_texture_grey", riser_texture_grey, {0, 30},
+                 "Deviation of a riser's texture in grey levels, under average light");
 }
 
 Site::Site(const SiteOptions& options, const SceneRequest& request)

@@ -18,6 +18,7 @@ struct SiteOptions {
   double slope_deg = 2;
   double swell_m = 0.012;
   double floor_contrast = 1;
+  double riser_texture_grey = 10;
 
   void Declare(Options options);
 };

@@ -37,7 +37,7 @@ void AddCeiling(Site& site, double height_m) {
   site.Add(Sheet(EvenLines(bounds.min().y() - 0.1, bounds.max().y() + 0.1, 1.2),
                  EvenLines(bounds.min().x() - 0.1, bounds.max().x() + 0.1, 1.2),
                  [&](double y, double x) { return Vector3d(x, y, height_m); }),
-           {.colour = Rgb::Constant(0.4F), .emission = 0.72F * tint}, kBackdrop);
+           {.colour = Rgb::Constant(0.25F), .emission = 0.85F * tint}, kBackdrop);
   const Vector3d lamp{random.Uniform(bounds.min().x() + 0.5, 1.5), random.Spread(1.2),
                       height_m - 0.4};
   site.scene.lighting = {.key_position = site.ToWorld(lamp).homogeneous().cast<float>(),

@@ -22,6 +22,15 @@ auto IsRefusedWith(Parts... parts) {
   return testing::ThrowsMessage<InputError>(testing::AllOf(testing::HasSubstr(parts)...));
 }
 
+// Names the tests that are run for each entry of a registry.
+struct NameOfEntry {
+  std::string operator()(const auto& test) const {
+    std::string name(test.param.name);
+    std::ranges::replace(name, '-', '_');
+    return name;
+  }
+};
+
 // Public recordings, meshes and calibration files, which are not part of the repository.
 inline std::filesystem::path PublicData(const std::filesystem::path& name) {
   const char* folder = std::getenv("STEPBENCH_TEST_DATA");

@@ -1,0 +1,171 @@
+#include "bench/cli/command_line.h"
+
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+
+#include "bench/cli/commands.h"
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/version.h"
+
+namespace stepbench {
+namespace {
+
+using Command = ExitStatus (*)(const Arguments&, const Console&);
+
+class Grammar {
+ public:
+  Grammar() {
+    app.set_version_flag("--version", fmt::format("stepbench {}", ProgramVersion()));
+    app.require_subcommand(0, 1);
+    app.footer(
+        "Start with: stepbench run quick -o runs/quick\n"
+        "Exit status: 0 fine, 2 bad input, 3 incomplete.");
+
+    CLI::App& run = Add("run", "Simulate, detect, score and report", RunCommand);
+    AddSuite(run);
+    AddDetectors(run);
+    AddOutput(run, "Folder for the records and the report");
+
+    CLI::App& generate = Add("generate", "Write a suite's frames and truth", GenerateCommand);
+    AddSuite(generate);
+    AddOutput(generate, "Folder for the dataset");
+
+    AddDetect();
+
+    CLI::App& score = Add("score", "Score saved predictions, and report", ScoreCommand);
+    score.add_option("DATASET", arguments.dataset, "What `generate` wrote")->required();
+    score.add_option("PREDICTIONS", arguments.predictions, "<sequence>/000000.png")->required();
+    score.add_option("--task", arguments.task,
+                     "step-edge or obstacle, if the predictions do not say");
+    AddOutput(score, "Folder for the records and the report");
+
+    CLI::App& report = Add("report", "Make a run's report again from its records", ReportCommand);
+    report.add_option("RUN", arguments.run, "What `run` or `score` wrote")->required();
+
+    CLI::App& preview = Add("preview", "Draw a contact sheet of a suite's frames", PreviewCommand);
+    AddSuite(preview);
+    preview.add_option("--count", arguments.count, "Frames on the sheet (24)")
+        ->check(CLI::Range(1, 400));
+    preview.add_option("--show", arguments.show, "What to draw (colour)")
+        ->check(CLI::IsMember({"colour", "depth", "truth"}));
+    AddOutput(preview, "A .png or .jpg file");
+
+    CLI::App& train = Add("train", "Train a network on simulated frames", TrainCommand);
+    train.add_option("RECIPE", arguments.recipe, "A file or a built-in name (variant-5)");
+    AddSet(train);
+    train.add_option("--seed", arguments.seed, "Short for --set seed=N");
+    AddOutput(train, "File for the weights");
+
+    CLI::App& list = Add("list", "Show what is built in, and every key", ListCommand);
+    list.add_option("TOPIC", arguments.topic, "suites, detectors, scenes, rigs, recipes or keys");
+    AddSet(list);
+  }
+
+  CLI::App app{"A simulator and benchmark for step and obstacle detectors.", "stepbench"};
+  Arguments arguments;
+  Command chosen = nullptr;
+
+ private:
+  CLI::App& Add(const std::string& name, const std::string& summary, Command command) {
+    CLI::App& sub = *app.add_subcommand(name, summary);
+    sub.callback([this, command] { chosen = command; });
+    return sub;
+  }
+
+  void AddSet(CLI::App& sub) {
+    sub.add_option("--set", arguments.assignments, "Override a key; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+  }
+
+  void AddSuite(CLI::App& sub) {
+    sub.add_option("SUITE", arguments.suite, "A TOML file or a built-in name")->required();
+    AddSet(sub);
+    sub.add_option("--seed", arguments.seed, "Short for --set seed=N")->type_name("N");
+    sub.add_option("--trials", arguments.trials, "Short for --set trials=N")->type_name("N");
+  }
+
+  CLI::Option& AddDetectors(CLI::App& sub) {
+    return *sub.add_option("--detector", arguments.detectors,
+                           "Run this, in place of a suite's list")
+                ->type_name("NAME")
+                ->allow_extra_args(false);
+  }
+
+  void AddOutput(CLI::App& sub, const std::string& help) {
+    sub.add_option("-o,--output", arguments.output, help)->required()->type_name("PATH");
+    sub.add_flag("--force", arguments.force, "Replace earlier results there");
+    sub.add_option("--threads", arguments.threads, "How many to use (one for each core)")
+        ->check(CLI::Range(1, 1024));
+  }
+
+  void AddDetect() {
+    CLI::App& detect = Add("detect", "Run a detector on a dataset or on one frame", DetectCommand);
+    CLI::Option* dataset = detect.add_option("DATASET", arguments.dataset, "What `generate` wrote");
+    AddDetectors(detect).required();
+    AddSet(detect);
+    AddOutput(detect, "Folder for the predictions");
+    detect.add_flag("--stages", arguments.stages, "Also save pictures of the detector's stages");
+    const std::array one_frame = {
+        detect.add_option("--depth", arguments.depth, "A 16-bit depth image"),
+        detect.add_option("--rgb", arguments.rgb, "A colour image of the same view, to draw on"),
+        detect.add_option("--camera", arguments.camera, "A calibration file, or fx,fy,cx,cy"),
+        detect.add_option("--depth-scale", arguments.depth_scale, "Counts a metre: 1000 for mm"),
+        detect
+            .add_option("--mount", arguments.mount,
+                        "HEIGHT_M,PITCH_DOWN_DEG (found from the floor)")
+            ->delimiter(',')
+            ->expected(2)};
+    for (CLI::Option* option : one_frame) {
+      option->group("One frame")->excludes(dataset);
+    }
+  }
+};
+
+}  // namespace
+
+Settings Arguments::Overrides() const {
+  Settings settings = Settings::FromArguments(assignments);
+  for (const auto& [key, text] : {std::pair("seed", seed), std::pair("trials", trials)}) {
+    if (text) {
+      const Value value = Settings::FromArguments({"n=" + *text}).all().front().value;
+      settings.Set({key, value, fmt::format("--{}", key)});
+    }
+  }
+  if (!detectors.empty()) {
+    Value::List names;
+    for (const std::string& name : detectors) {
+      names.push_back({name});
+    }
+    settings.Set({"detectors", {names}, "--detector"});
+  }
+  return settings;
+}
+
+int RunCommandLine(std::vector<std::string> arguments, const Console& console) {
+  Grammar grammar;
+  try {
+    std::ranges::reverse(arguments);  // As CLI11 takes them.
+    grammar.app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return grammar.app.exit(error, console.out, console.err) == 0 ? kFine : kBadInput;
+  }
+  if (grammar.chosen == nullptr) {
+    console.err << grammar.app.help();
+    return kBadInput;
+  }
+
+  ExitStatus status = kFine;
+  try {
+    WithThreads(grammar.arguments.threads,
+                [&] { status = grammar.chosen(grammar.arguments, console); });
+  } catch (const std::exception& error) {
+    console.err << "stepbench: " << error.what() << '\n';
+    status = dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kIncomplete;
+  }
+  return status;
+}
+
+}  // namespace stepbench

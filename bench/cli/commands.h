@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/progress.h"
+#include "core/settings.h"
+
+namespace stepbench {
+
+enum ExitStatus : std::uint8_t { kFine = 0, kBadInput = 2, kIncomplete = 3 };
+
+// Everything that a command line can say. Each command takes a part.
+struct Arguments {
+  std::string suite;
+  std::filesystem::path dataset;
+  std::filesystem::path predictions;
+  std::filesystem::path run;
+  std::filesystem::path output;
+  bool force = false;
+  int threads = 0;
+
+  std::vector<std::string> assignments;
+  std::vector<std::string> detectors;
+  std::optional<std::string> seed;
+  std::optional<std::string> trials;
+
+  bool stages = false;
+
+  // One real frame.
+  std::filesystem::path depth;
+  std::filesystem::path rgb;
+  std::string camera;
+  std::optional<double> depth_scale;
+  std::vector<double> mount;
+
+  std::optional<std::string> task;
+  std::string recipe = "variant-5";
+  std::string topic;
+  int count = 24;
+  std::string show = "colour";
+
+  // What --set, --detector, --seed and --trials say.
+  [[nodiscard]] Settings Overrides() const;
+};
+
+ExitStatus RunCommand(const Arguments& arguments, const Console& console);
+ExitStatus ScoreCommand(const Arguments& arguments, const Console& console);
+ExitStatus ReportCommand(const Arguments& arguments, const Console& console);
+ExitStatus GenerateCommand(const Arguments& arguments, const Console& console);
+ExitStatus DetectCommand(const Arguments& arguments, const Console& console);
+ExitStatus PreviewCommand(const Arguments& arguments, const Console& console);
+ExitStatus TrainCommand(const Arguments& arguments, const Console& console);
+ExitStatus ListCommand(const Arguments& arguments, const Console& console);
+
+}  // namespace stepbench

@@ -1,0 +1,143 @@
+#include <chrono>
+
+#include "bench/cli/commands.h"
+#include "bench/cli/output.h"
+#include "bench/detector_pool.h"
+#include "bench/overlay.h"
+#include "bench/prediction_files.h"
+#include "core/camera_file.h"
+#include "core/error.h"
+#include "core/image_file.h"
+#include "core/parallel.h"
+#include "core/units.h"
+#include "detectors/common/ground_plane.h"
+
+namespace stepbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::shared_ptr<DetectorPool> TheOneDetector(const Options& options) {
+  const auto pools = ConfigureDetectors(options);
+  options.RefuseUnknownKeys();
+  if (pools.size() != 1) {
+    options.Refuse("detectors", "`detect` takes one detector. Run it once for each.");
+  }
+  return pools.front();
+}
+
+ExitStatus DetectInDataset(const Arguments& arguments, const Console& console) {
+  const auto pool = TheOneDetector(Options(arguments.Overrides()));
+  const std::vector<fs::path> sequences = ListSequences(arguments.dataset);
+  PrepareOutputFolder(arguments,
+                      [](const fs::path& entry) { return fs::exists(entry / "detections.json"); });
+  WritePredictionsInfo(arguments.output,
+                       {pool->name(), pool->factory().info.task, ThreadCount() == 1});
+
+  std::vector<std::vector<std::string>> failures(sequences.size());
+  {
+    Progress progress(console, "Sequences", sequences.size());
+    ParallelFor(static_cast<int>(sequences.size()), [&](int i) {
+      failures[i] = WritePredictions(SequenceReader(sequences[i]), *pool->Borrow(),
+                                     arguments.output / sequences[i].filename(), arguments.stages);
+      progress.Advance();
+    });
+  }
+  console.out << fmt::format("Wrote predictions for {} sequences to {}\n", sequences.size(),
+                             arguments.output.string());
+  for (const std::string& failure : std::views::join(failures)) {
+    console.err << fmt::format("stepbench: {} failed on some frames: {}\n", pool->name(), failure);
+    return kIncomplete;
+  }
+  return kFine;
+}
+
+Frame ReadRealFrame(const Arguments& arguments) {
+  if (arguments.camera.empty()) {
+    throw InputError(
+        "--depth needs --camera: a calibration file, or fx,fy,cx,cy for the depth image.");
+  }
+  if (!(arguments.depth_scale.value_or(0) >= 1 && std::isfinite(*arguments.depth_scale))) {
+    throw InputError(
+        "--depth needs --depth-scale, the counts in a metre: 1000 for millimetres, 5000 "
+        "for TUM RGB-D.");
+  }
+  const cv::Mat1w counts = ReadDepthCounts(arguments.depth);
+  const Intrinsics camera =
+      FitToImage(ParseCamera(arguments.camera), counts.size(), arguments.camera);
+  Frame frame{.depth = DepthImage{counts, *arguments.depth_scale, camera}};
+  if (!arguments.rgb.empty()) {
+    const cv::Mat3b bgr = ReadColourImage(arguments.rgb);
+    frame.colour = {bgr, FitToImage(camera, bgr.size(), arguments.depth)};
+  }
+  return frame;
+}
+
+Eigen::Isometry3d MountOf(const Arguments& arguments, const DepthImage& depth,
+                          const Console& console) {
+  if (const std::vector<double>& mount = arguments.mount; !mount.empty()) {
+    if (!(mount[0] > 0 && mount[0] <= 5 && std::abs(mount[1]) <= 90)) {
+      throw InputError(
+          "--mount is {}, but must be a height of up to 5 m and a pitch within 90 degrees.",
+          fmt::join(mount, ","));
+    }
+    return BaseFromCamera(mount[0], Radians(mount[1]));
+  }
+  const std::optional<Eigen::Isometry3d> found = EstimateMount(depth);
+  if (!found) {
+    throw InputError(
+        "no floor was found in {}. Check --depth-scale, or give --mount HEIGHT_M,PITCH_DOWN_DEG.",
+        arguments.depth.string());
+  }
+  console.out << fmt::format(
+      "From the floor, the camera is {:.2f} m high and {:.1f} degrees down.\n",
+      found->translation().z(), Degrees(std::asin(-(*found)(2, 2))));
+  return *found;
+}
+
+ExitStatus DetectInFrame(const Arguments& arguments, const Console& console) {
+  Options options(arguments.Overrides());
+  Zone zone;
+  zone.Declare(options.Section("score"));
+  const auto pool = TheOneDetector(options);
+  if (!pool->factory().info.stateless) {
+    throw InputError(
+        "{} needs a sequence of frames with odometry. Give it a dataset, or choose a "
+        "depth detector.",
+        pool->name());
+  }
+  Frame frame = ReadRealFrame(arguments);
+  const Calibration calibration{frame.depth->camera, MountOf(arguments, *frame.depth, console)};
+  frame.down_in_camera = -calibration.base_from_camera.linear().row(2).transpose();
+  const std::unique_ptr<Detector> detector = pool->factory().make();
+  PrepareOutputFolder(arguments, [](const fs::path&) { return false; });
+
+  detector->StartSequence(calibration, zone);
+  const StageSink save_stage = [&](std::string_view name, const cv::Mat& picture) {
+    WriteImage(arguments.output / "stages" / fmt::format("{}.png", name), picture);
+  };
+  const Detection detection = detector->Detect(frame, arguments.stages ? save_stage : nullptr);
+  const cv::Mat3b picture = frame.colour ? frame.colour->bgr : DepthPicture(*frame.depth);
+  WriteImage(arguments.output / "mask.png", detection.score);
+  WriteImage(arguments.output / "overlay.png", DrawPositives(picture, detection.score));
+  WritePrediction(arguments.output / "detection.json", {detection});
+  for (const Step& step : detection.steps) {
+    console.out << fmt::format("A step of {:+.1f} cm\n", 100 * step.height_m);
+  }
+  console.out << fmt::format("Marked {} pixels: {}\n",
+                             cv::countNonZero(detection.score >= kPositiveScore),
+                             (arguments.output / "overlay.png").string());
+  return kFine;
+}
+
+}  // namespace
+
+ExitStatus DetectCommand(const Arguments& arguments, const Console& console) {
+  if (arguments.dataset.empty() && arguments.depth.empty()) {
+    throw InputError("`detect` needs a DATASET, or one frame as --depth FILE.");
+  }
+  return arguments.dataset.empty() ? DetectInFrame(arguments, console)
+                                   : DetectInDataset(arguments, console);
+}
+
+}  // namespace stepbench

@@ -1,0 +1,75 @@
+#include "bench/cli/commands.h"
+#include "bench/suite.h"
+#include "bench/suite_file.h"
+#include "bench/training/recipe.h"
+#include "core/error.h"
+#include "detectors/registry.h"
+#include "reports/text_table.h"
+
+namespace stepbench {
+namespace {
+
+using TextRows = std::vector<std::vector<std::string>>;
+
+// Each file's first line is a comment that says what it is for.
+TextRows FileRows(const std::vector<Resource>& files) {
+  TextRows rows;
+  for (const auto& [name, text] : files) {
+    rows.push_back(
+        {std::filesystem::path(name).stem(), std::string(text.substr(2, text.find('\n') - 2))});
+  }
+  return rows;
+}
+
+TextRows RegistryRows(const auto& entries) {
+  TextRows rows;
+  for (const auto& entry : entries) {
+    rows.push_back({std::string(entry.name), std::string(entry.summary)});
+  }
+  return rows;
+}
+
+std::string KeyListing(const Settings& settings) {
+  const Options options(settings);
+  std::ignore = ConfigureSetup(options);
+  options.RefuseUnknownKeys();
+  std::string text;
+  for (const Declaration& option : options.declarations()) {
+    text += fmt::format("{} = {}\n    {} ({})\n", option.key, option.value.Toml(), option.help,
+                        option.rule);
+  }
+  return text;
+}
+
+}  // namespace
+
+ExitStatus ListCommand(const Arguments& arguments, const Console& console) {
+  if (arguments.topic == "keys") {
+    console.out << KeyListing(arguments.Overrides());
+    return kFine;
+  }
+  const std::vector<std::pair<std::string_view, TextRows>> topics = {
+      {"suites", FileRows(BuiltInSuites())},
+      {"detectors", RegistryRows(DetectorKinds())},
+      {"scenes", RegistryRows(SceneFamilies())},
+      {"rigs", RegistryRows(RigPresets())},
+      {"recipes", FileRows(BuiltInRecipes())}};
+  for (const auto& [name, rows] : topics) {
+    if (arguments.topic == name) {
+      console.out << AlignColumns(rows);
+      return kFine;
+    }
+  }
+  if (!arguments.topic.empty()) {
+    throw InputError("there is no topic {}. Choose from: {}, keys.", arguments.topic,
+                     fmt::join(std::views::keys(topics), ", "));
+  }
+  for (const auto& [name, rows] : topics) {
+    console.out << fmt::format("# {}\n{}\n", name, AlignColumns(rows));
+  }
+  console.out << "`stepbench list keys` shows every key. With --set scene.family=NAME or\n"
+                 "--set rig.preset=NAME it shows that choice's keys and defaults.\n";
+  return kFine;
+}
+
+}  // namespace stepbench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "bench/trial_spec.h"
+#include "core/sequence_file.h"
+#include "sim/simulation.h"
+
+// A sequence's folder together with its truth.
+namespace stepbench {
+
+void WriteSequence(Simulation& simulation, const TrialSpec& spec,
+                   const std::filesystem::path& folder);
+
+[[nodiscard]] TrialSpec ReadTrialSpec(const std::filesystem::path& folder);
+
+class SavedSequence final : public FrameSource {
+ public:
+  explicit SavedSequence(const std::filesystem::path& folder) : folder_(folder), frames_(folder) {}
+
+  [[nodiscard]] int FrameCount() const override { return frames_.FrameCount(); }
+  [[nodiscard]] const Calibration& calibration() const override { return frames_.calibration(); }
+  [[nodiscard]] const Zone& zone() const override { return frames_.zone(); }
+  [[nodiscard]] SequenceTruth Truth() const override;
+  [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
+
+ private:
+  std::filesystem::path folder_;
+  SequenceReader frames_;
+};
+
+}  // namespace stepbench

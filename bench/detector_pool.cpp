@@ -1,0 +1,111 @@
+#include "bench/detector_pool.h"
+
+#include <chrono>
+#include <map>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "detectors/registry.h"
+
+namespace stepbench {
+
+class DetectorPool::Loan final : public Predictor {
+ public:
+  Loan(DetectorPool& pool, Instance instance)
+      : Predictor(pool.name_, pool.factory_.info), pool_(pool), instance_(std::move(instance)) {
+    timed_alone = ThreadCount() == 1;
+  }
+
+  ~Loan() override {
+    const std::scoped_lock lock(pool_.mutex_);
+    pool_.idle_.push_back(std::move(instance_));
+  }
+
+  void Start(const Calibration& calibration, const Zone& zone) override {
+    size_ = calibration.camera.Size();
+    instance_.detector->StartSequence(calibration, zone);
+  }
+
+  Prediction Predict(const Frame& frame, int /*index*/) override {
+    Frame seen = frame;  // What a detector sees must not depend on who runs beside it.
+    seen.colour = info.inputs.colour ? frame.colour : std::nullopt;
+    seen.depth = info.inputs.depth ? frame.depth : std::nullopt;
+    Prediction prediction;
+    try {
+      OnOneThread([&] { prediction = TimeDetection(seen); });
+    } catch (const std::exception& error) {
+      prediction = {.detection = {.score = cv::Mat1b::zeros(size_)}, .failure = error.what()};
+    }
+    return prediction;
+  }
+
+ private:
+  Prediction TimeDetection(const Frame& frame) {
+    // A detector with state warms up on the frames before the scored ones.
+    if (!std::exchange(instance_.warm, true) && info.stateless) {
+      std::ignore = instance_.detector->Detect(frame, {});
+    }
+    const auto start = std::chrono::steady_clock::now();
+    Detection detection = instance_.detector->Detect(frame, stages);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    if (detection.score.size() != size_) {
+      throw std::runtime_error(fmt::format("its score image is {}x{}, not {}x{}",
+                                           detection.score.cols, detection.score.rows, size_.width,
+                                           size_.height));
+    }
+    detection.score = detection.score.clone();  // The detector may reuse its buffer.
+    return {.detection = std::move(detection),
+            .time_ms = stages ? std::nullopt : std::optional(time.count())};
+  }
+
+  DetectorPool& pool_;
+  Instance instance_;
+  cv::Size size_;
+};
+
+DetectorPool::DetectorPool(std::string name, DetectorFactory factory, std::string identity)
+    : name_(std::move(name)), factory_(std::move(factory)), identity_(std::move(identity)) {}
+
+std::unique_ptr<Predictor> DetectorPool::Borrow() {
+  Instance instance;
+  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+    instance = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  if (!instance.detector) {
+    instance.detector = factory_.make();
+  }
+  return std::make_unique<Loan>(*this, std::move(instance));
+}
+
+std::vector<std::shared_ptr<DetectorPool>> ConfigureDetectors(Options options) {
+  std::vector<std::string> names;
+  options.Texts("detectors", names, "The detectors to run, all on the same frames");
+
+  std::map<std::string, std::shared_ptr<DetectorPool>> known;
+  for (const DetectorKind& kind : DetectorKinds()) {
+    const std::string name(kind.name);
+    const std::size_t first = options.declarations().size();
+    DetectorFactory factory = kind.configure(options.Section("detector").Section(name));
+    std::string identity = name;
+    for (const Declaration& option : std::span(options.declarations()).subspan(first)) {
+      identity += fmt::format(" {}", option.value.Toml());
+    }
+    known[name] = std::make_shared<DetectorPool>(name, std::move(factory), identity);
+  }
+
+  std::vector<std::shared_ptr<DetectorPool>> pools;
+  for (const std::string& name : names) {
+    if (!known.contains(name)) {
+      options.Refuse("detectors", fmt::format("there is no detector {}. Choose from: {}.", name,
+                                              fmt::join(std::views::keys(known), ", ")));
+    }
+    if (std::ranges::count(names, name) > 1) {
+      options.Refuse("detectors", fmt::format("must name {} only once.", name));
+    }
+    pools.push_back(known[name]);
+  }
+  return pools;
+}
+
+}  // namespace stepbench

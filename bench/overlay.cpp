@@ -1,0 +1,66 @@
+#include "bench/overlay.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "reports/overlay_colours.h"
+
+namespace stepbench {
+namespace {
+
+void Tint(cv::Mat3b& picture, const cv::Mat1b& mask, const OverlayColour& colour) {
+  constexpr double kOpacity = 0.7;
+  const cv::Scalar bgr(colour.rgb[2], colour.rgb[1], colour.rgb[0]);
+  cv::Mat(picture * (1 - kOpacity) + bgr * kOpacity).copyTo(picture, mask);
+}
+
+// A line one pixel wide would vanish when a large picture is shown small.
+cv::Mat1b Thickened(const cv::Mat1b& mask) {
+  const int width_px = 1 + 2 * (std::max(mask.rows, mask.cols) / 700);
+  cv::Mat1b thick;
+  cv::dilate(mask, thick, cv::Mat1b::ones(width_px, width_px));
+  return thick;
+}
+
+}  // namespace
+
+cv::Mat3b DepthPicture(const DepthImage& depth) {
+  double nearest = 1;
+  cv::minMaxLoc(depth.counts, &nearest, nullptr, nullptr, nullptr, depth.counts > 0);
+  cv::Mat1b closeness;
+  cv::divide(255 * nearest, depth.counts, closeness, CV_8U);
+  cv::Mat3b picture;
+  cv::applyColorMap(closeness, picture, cv::COLORMAP_CIVIDIS);
+  return picture.setTo(0, depth.counts == 0);
+}
+
+cv::Mat3b DrawScored(const cv::Mat3b& picture, const cv::Mat1b& score, const AnswerKey& key) {
+  const auto has = [&](AnswerKey::Role role) { return cv::Mat1b((key.roles() & role) != 0); };
+  const cv::Mat1b positive = score >= kPositiveScore;
+  const cv::Mat1b counted = has(AnswerKey::kScored) & ~has(AnswerKey::kIgnored);
+  cv::Mat3b drawn = picture * 0.72;
+  picture.copyTo(drawn, has(AnswerKey::kScored));
+  const cv::Mat1b found = Thickened(positive & counted & has(AnswerKey::kCorrect));
+  Tint(drawn, Thickened(counted & has(AnswerKey::kTruth)) & ~found, kMissedColour);
+  Tint(drawn, positive & ~counted, kIgnoredColour);
+  Tint(drawn, Thickened(positive & counted & ~has(AnswerKey::kCorrect)) & ~found, kFalseColour);
+  Tint(drawn, found, kFoundColour);
+  return drawn;
+}
+
+cv::Mat3b DrawPositives(const cv::Mat3b& picture, const cv::Mat1b& score) {
+  cv::Mat1b scaled;
+  cv::resize(score, scaled, picture.size(), 0, 0, cv::INTER_LINEAR);
+  cv::Mat3b drawn = picture.clone();
+  Tint(drawn, Thickened(scaled >= kPositiveScore), kFalseColour);
+  return drawn;
+}
+
+cv::Mat3b Shrunk(const cv::Mat3b& picture, int side_px) {
+  const double scale =
+      std::min(1.0, static_cast<double>(side_px) / std::max(picture.rows, picture.cols));
+  cv::Mat3b small;
+  cv::resize(picture, small, {}, scale, scale, cv::INTER_AREA);
+  return small;
+}
+
+}  // namespace stepbench

@@ -1,0 +1,147 @@
+#include "bench/prediction_files.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/image_file.h"
+#include "core/json.h"
+
+namespace stepbench {
+namespace {
+
+Json PredictionJson(const Prediction& prediction) {
+  Json json = {{"steps", Json::array()},
+               {"distance_m", prediction.detection.distance_m},
+               {"time_ms", prediction.time_ms}};
+  for (const Step& step : prediction.detection.steps) {
+    json["steps"].push_back({{"height_m", step.height_m}});
+  }
+  if (!prediction.failure.empty()) {
+    json["failure"] = prediction.failure;
+  }
+  return json;
+}
+
+Prediction PredictionOf(const Json& json) {
+  const std::optional<double> none;
+  Prediction prediction{.detection = {.distance_m = json.value("distance_m", none)},
+                        .time_ms = json.value("time_ms", none),
+                        .failure = json.value("failure", "")};
+  for (const Json& step : json.value("steps", Json::array())) {
+    prediction.detection.steps.push_back({step.at("height_m")});
+  }
+  return prediction;
+}
+
+cv::Mat1b ReadScoreImage(const std::filesystem::path& path, cv::Size size) {
+  cv::Mat image = ReadImage(path);
+  RequireImageSize(image, size, path);
+  if (image.depth() != CV_8U) {
+    throw InputError("{} is {}, but scores are 8-bit, positive from {}. Save it so.", path.string(),
+                     cv::typeToString(image.type()), kPositiveScore);
+  }
+  if (image.channels() > 1) {
+    cv::Mat grey;
+    cv::cvtColor(image, grey, cv::COLOR_BGR2GRAY);
+    cv::extractChannel(image, image, 0);
+    if (cv::norm(grey, image, cv::NORM_INF) > 0) {
+      throw InputError("{} is in colour, but scores are grey levels. Save it so.", path.string());
+    }
+  }
+  return image;
+}
+
+class SavedPredictor final : public Predictor {
+ public:
+  SavedPredictor(std::filesystem::path folder, const PredictionsInfo& maker)
+      : Predictor(maker.detector, {.task = maker.task, .stateless = true}),
+        folder_(std::move(folder)) {
+    timed_alone = maker.timed_alone;
+    if (const auto path = folder_ / "detections.json"; std::filesystem::exists(path)) {
+      ReadJson(path, [&](const Json& json) {
+        std::ranges::transform(json.at("frames"), std::back_inserter(details_), PredictionOf);
+      });
+    }
+  }
+
+  void Start(const Calibration& calibration, const Zone& /*zone*/) override {
+    size_ = calibration.camera.Size();
+  }
+
+  Prediction Predict(const Frame& /*frame*/, int index) override {
+    const std::filesystem::path path = folder_ / FrameFileName(index);
+    if (!std::filesystem::exists(path)) {
+      return {.detection = {.score = cv::Mat1b::zeros(size_)},
+              .failure = path.string() + " is missing"};
+    }
+    Prediction prediction = index < std::ssize(details_) ? details_[index] : Prediction();
+    prediction.detection.score = ReadScoreImage(path, size_);
+    return prediction;
+  }
+
+ private:
+  std::filesystem::path folder_;
+  std::vector<Prediction> details_;
+  cv::Size size_;
+};
+
+}  // namespace
+
+void WritePredictionsInfo(const std::filesystem::path& predictions, const PredictionsInfo& info) {
+  WriteJson(
+      predictions / "detector.json",
+      {{"name", info.detector}, {"task", TaskName(info.task)}, {"timed_alone", info.timed_alone}});
+}
+
+PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
+                                    std::optional<Task> task) {
+  if (!std::filesystem::is_directory(predictions)) {
+    throw InputError("{} is not a folder. Give the folder that holds <sequence>/000000.png.",
+                     predictions.string());
+  }
+  if (const auto path = predictions / "detector.json"; std::filesystem::exists(path)) {
+    return ReadJson(path, [&](const Json& json) {
+      return PredictionsInfo{json.at("name"),
+                             task ? *task : ParseTask(json.at("task").get<std::string>()),
+                             json.value("timed_alone", false)};
+    });
+  }
+  if (!task) {
+    throw InputError("{} does not say what it marks. Add --task step-edge or --task obstacle.",
+                     predictions.string());
+  }
+  return {std::filesystem::canonical(predictions).filename(), *task};
+}
+
+std::vector<std::string> WritePredictions(const SequenceReader& sequence, Predictor& predictor,
+                                          const std::filesystem::path& folder, bool with_stages) {
+  predictor.Start(sequence.calibration(), sequence.zone());
+  Json frames = Json::array();
+  std::vector<std::string> failures;
+  for (int index = 0; index < sequence.FrameCount(); ++index) {
+    if (with_stages) {
+      predictor.stages = [=](std::string_view name, const cv::Mat& picture) {
+        WriteImage(folder / "stages" / name / FrameFileName(index), picture);
+      };
+    }
+    const Prediction prediction =
+        predictor.Predict(sequence.Read(index, predictor.info.inputs), index);
+    WriteImage(folder / FrameFileName(index), prediction.detection.score);
+    frames.push_back(PredictionJson(prediction));
+    if (!prediction.failure.empty()) {
+      failures.push_back(prediction.failure);
+    }
+  }
+  WriteJson(folder / "detections.json", {{"frames", frames}});
+  return failures;
+}
+
+void WritePrediction(const std::filesystem::path& path, const Prediction& prediction) {
+  WriteJson(path, PredictionJson(prediction));
+}
+
+std::unique_ptr<Predictor> OpenPredictions(const std::filesystem::path& folder,
+                                           const PredictionsInfo& info) {
+  return std::make_unique<SavedPredictor>(folder, info);
+}
+
+}  // namespace stepbench

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "bench/predictor.h"
+#include "bench/progress.h"
+#include "bench/trial_spec.h"
+#include "sim/frame_source.h"
+
+namespace stepbench {
+
+// Where frames and answers come from. `run` gives a simulation and running detectors; `score` gives
+// a dataset and saved predictions. All that follows is the same.
+struct Workload {
+  std::function<std::unique_ptr<FrameSource>(const TrialSpec&)> open;
+  std::function<Predictors(const TrialSpec&)> predictors;
+};
+
+// Scores each trial and saves its records and example frames under `run`. The specs are in the
+// order of `SortTrials`, and hold each hazard's control. Progress counts specs.
+void RunTrials(const std::vector<TrialSpec>& specs, const Workload& workload,
+               const std::filesystem::path& run, Progress& progress);
+
+}  // namespace stepbench

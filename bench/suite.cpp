@@ -1,0 +1,165 @@
+#include "bench/suite.h"
+
+#include <map>
+
+#include "bench/suite_file.h"
+#include "bench/sweep.h"
+#include "core/error.h"
+#include "core/files.h"
+
+namespace stepbench {
+namespace {
+
+// The keys that have one value in all conditions, by section, and then the sweep.
+std::string EffectiveToml(const std::vector<Declaration>& constants, const Sweep& sweep) {
+  std::map<std::string, std::string> sections;
+  for (const Declaration& option : constants) {
+    const std::size_t dot = option.key.rfind('.');
+    sections[dot == std::string::npos ? "" : option.key.substr(0, dot)] +=
+        fmt::format("{} = {}\n", option.key.substr(dot + 1), option.value.Toml());
+  }
+  std::string toml;
+  for (const auto& [name, lines] : sections) {
+    toml += name.empty() ? lines : fmt::format("\n[{}]\n{}", name, lines);
+  }
+  return toml + sweep.Toml();
+}
+
+// Conditions whose detector has the same options share its instances.
+void SharePools(Setup& setup, std::map<std::string, std::shared_ptr<DetectorPool>>& pools) {
+  for (std::shared_ptr<DetectorPool>& pool : setup.detectors) {
+    pool = pools.try_emplace(pool->identity(), pool).first->second;
+  }
+}
+
+Experiment MakeExperiment(const SettingsFile& file) {
+  const Sweep sweep(file.settings);
+  Experiment experiment{.name = file.name};
+  std::vector<Declaration> constants;
+  std::map<std::string, int> controls;
+  std::map<std::string, std::shared_ptr<DetectorPool>> pools;
+  for (const Condition& condition : sweep.Conditions()) {
+    const Options options(sweep.SettingsAt(condition));
+    Setup setup = ConfigureSetup(options);
+    options.RefuseUnknownKeys();
+    setup.condition = condition;
+    setup.control_index =
+        controls.try_emplace(ConditionText(ControlCondition(condition)), controls.size())
+            .first->second;
+    SharePools(setup, pools);
+
+    if (experiment.setups.empty()) {
+      constants = options.declarations();
+    }
+    std::erase_if(constants, [&](const Declaration& constant) {
+      const auto same = std::ranges::find(options.declarations(), constant.key, &Declaration::key);
+      return sweep.Varies(constant.key) || same == options.declarations().end() ||
+             same->value != constant.value;
+    });
+    experiment.setups.push_back(std::move(setup));
+  }
+  experiment.toml = EffectiveToml(constants, sweep);
+  return experiment;
+}
+
+}  // namespace
+
+Setup ConfigureSetup(Options options) {
+  Setup setup;
+  options.Integer("trials", setup.trials, {1, 1e6}, "Scenes for each condition");
+  std::uint64_t seed = 1;
+  options.Seed("seed", seed, "Decides every scene, path and noise");
+  struct Streams {
+    std::string_view name;
+    Use use;
+  };
+  static constexpr std::array kStreams = {Streams{"evaluation", Use::kEvaluation},
+                                          Streams{"tuning", Use::kTuning},
+                                          Streams{"training", Use::kTraining}};
+  const Streams& streams = options.Entry("streams", "evaluation", kStreams,
+                                         "Tune on scenes that no evaluation seed can give");
+  setup.random = Random(seed, streams.use);
+  setup.world = ConfigureWorld(options);
+  setup.detectors = ConfigureDetectors(options);
+  return setup;
+}
+
+Suite::Suite(const std::string& name_or_path, const Settings& overrides,
+             const std::filesystem::path& folder) {
+  const SettingsFile file = OpenSettingsFile(name_or_path, folder, BuiltInSuites(), "suite");
+  name_ = file.name;
+  for (const SettingsFile& experiment : ExpandSuite(file, overrides)) {
+    experiments_.push_back(MakeExperiment(experiment));
+  }
+  RefuseUnseenHazards();
+}
+
+const Setup& Suite::SetupOf(const TrialSpec& spec) const {
+  return experiments_[spec.experiment_index].setups[spec.condition_index];
+}
+
+std::vector<TrialSpec> Suite::Trials() const {
+  std::vector<TrialSpec> specs;
+  for (int e = 0; e < std::ssize(experiments_); ++e) {
+    int controls = 0;
+    for (int c = 0; const Setup& setup : experiments_[e].setups) {
+      const bool first_with_control = setup.control_index == controls;
+      controls += first_with_control ? 1 : 0;
+      for (int trial = 0; trial < setup.trials; ++trial) {
+        TrialSpec spec{experiments_[e].name, e, setup.condition, c, setup.control_index, trial};
+        specs.push_back(spec);
+        if (first_with_control) {
+          spec.control = true;
+          spec.condition = ControlCondition(spec.condition);
+          specs.push_back(spec);
+        }
+      }
+      ++c;
+    }
+  }
+  SortTrials(specs);
+  return specs;
+}
+
+std::unique_ptr<Simulation> Suite::Simulate(const TrialSpec& spec) const {
+  const Setup& setup = SetupOf(spec);
+  return std::make_unique<Simulation>(
+      setup.world, SceneRequest{setup.random.Fork(spec.trial), spec.trial, spec.control});
+}
+
+void Suite::Save(const std::filesystem::path& folder) const {
+  Value::List includes;
+  for (const Experiment& experiment : experiments_) {
+    const std::string file = fmt::format("suite/{}.toml", experiment.name);
+    WriteFile(folder / file, experiment.toml);
+    includes.push_back({file});
+  }
+  WriteFile(folder / "suite.toml", fmt::format("include = {}\n", Value{includes}.Toml()));
+}
+
+void Suite::RefuseUnseenHazards() const {
+  for (int e = 0; e < std::ssize(experiments_); ++e) {
+    int checked = 0;
+    for (int c = 0; const Setup& setup : experiments_[e].setups) {
+      TrialSpec spec{.experiment_index = e, .condition_index = c++, .control = true};
+      if (setup.control_index < checked) {
+        continue;
+      }
+      ++checked;
+      while (std::ranges::none_of(Simulate(spec)->Truth().frames, &FrameFacts::scored)) {
+        if (++spec.trial < std::min(setup.trials, 50)) {
+          continue;
+        }
+        const Zone& zone = setup.world.zone;
+        throw InputError(
+            "{}{}: the hazard is never within score.range_m = [{}] and score.region = [{:.3g}]. "
+            "Change those, scene.distance_m, or the rig's height and pitch.",
+            experiments_[e].name,
+            setup.condition.empty() ? "" : " at " + ConditionText(setup.condition),
+            fmt::join(zone.range_m, ", "), fmt::join(zone.region, ", "));
+      }
+    }
+  }
+}
+
+}  // namespace stepbench

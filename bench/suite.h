@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bench/detector_pool.h"
+#include "bench/trial_spec.h"
+#include "core/options.h"
+#include "sim/simulation.h"
+
+namespace stepbench {
+
+// One condition, ready to run.
+struct Setup {
+  Condition condition;
+  int control_index = 0;  // Shared by the conditions that differ from this one in height alone.
+  int trials = 20;
+  Random random{0};  // Each trial is a fork of this.
+  World world;
+  std::vector<std::shared_ptr<DetectorPool>> detectors;
+};
+
+// Declares every key of an experiment but its sweep.
+[[nodiscard]] Setup ConfigureSetup(Options options);
+
+struct Experiment {
+  std::string name;
+  std::vector<Setup> setups;
+  std::string toml;  // With every default written out.
+};
+
+class Suite {
+ public:
+  // Checks every key in every condition, so that a mistake stops the run before any work.
+  Suite(const std::string& name_or_path, const Settings& overrides,
+        const std::filesystem::path& folder = {});
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<Experiment>& experiments() const { return experiments_; }
+  [[nodiscard]] const Setup& SetupOf(const TrialSpec& spec) const;
+
+  // Every trial, each control just before the hazards that share it.
+  [[nodiscard]] std::vector<TrialSpec> Trials() const;
+
+  [[nodiscard]] std::unique_ptr<Simulation> Simulate(const TrialSpec& spec) const;
+
+  // Writes suite.toml, from which the same run can be made again.
+  void Save(const std::filesystem::path& folder) const;
+
+ private:
+  void RefuseUnseenHazards() const;
+
+  std::string name_;
+  std::vector<Experiment> experiments_;
+};
+
+}  // namespace stepbench

@@ -1,0 +1,60 @@
+#include "bench/training/patch_mining.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "bench/answer_key.h"
+#include "detectors/patch_cnn/network_input.h"
+
+namespace stepbench {
+namespace {
+
+cv::Mat1b Outline(const cv::Mat& image, int width_px) {
+  cv::Mat spread;
+  cv::morphologyEx(image, spread, cv::MORPH_GRADIENT, cv::Mat1b::ones(width_px, width_px));
+  return spread > 0;
+}
+
+// Where depth jumps by a tenth within the 4x4 centre of a patch.
+cv::Mat1b DepthEdges(const DepthImage& depth) {
+  cv::Mat1w spread;
+  cv::morphologyEx(depth.counts, spread, cv::MORPH_GRADIENT, cv::Mat1b::ones(4, 4), {1, 1});
+  return spread > cv::Mat1w(cv::max(depth.counts / 10, 0.1 * depth.counts_per_m));
+}
+
+}  // namespace
+
+std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& truth,
+                                       const Architecture& architecture, Random& random) {
+  const int side = architecture.patch_px;
+  const cv::Point centre(architecture.Centre(), architecture.Centre());
+  const cv::Rect area = cv::boundingRect(truth.scored) - centre + cv::Size(side, side);
+  const cv::Mat input = NetworkInput(frame, area);
+
+  const cv::Mat1b step = (AnswerKey(truth, Task::kStepEdge).roles() & AnswerKey::kStrictTruth) != 0;
+  cv::Mat1f to_step_px;
+  cv::distanceTransform(~step, to_step_px, cv::DIST_L2, cv::DIST_MASK_5);
+  const cv::Mat1b clear = to_step_px > 2.5;
+  const cv::Mat1b occlusion = DepthEdges(*frame.depth) & clear & (truth.labels != kGround);
+  const cv::Mat1b plane = clear & ~occlusion;
+
+  std::vector<LabelledPatch> patches;
+  const auto take = [&](int count, const cv::Mat1b& where, PatchClass label) {
+    std::vector<cv::Point> pixels;
+    cv::findNonZero(where & truth.scored, pixels);
+    for (int i = 0; i < std::min<int>(count, pixels.size() / 8); ++i) {
+      const cv::Point pixel = pixels[random.Below(static_cast<int>(pixels.size()))];
+      patches.push_back(
+          {input(cv::Rect(pixel - centre - area.tl(), cv::Size(side, side))).clone(), label});
+    }
+  };
+  take(10, step, PatchClass::kStep);
+  take(12, step & Outline(step, 7), PatchClass::kStep);
+  take(8, occlusion, PatchClass::kOcclusion);
+  take(14, plane & (to_step_px < side / 2), PatchClass::kPlane);
+  take(6, plane & (to_step_px < 2 * side), PatchClass::kPlane);
+  take(14, plane & Outline(truth.labels, side / 2) & (to_step_px > side / 2), PatchClass::kPlane);
+  take(12, plane, PatchClass::kPlane);
+  return patches;
+}
+
+}  // namespace stepbench

@@ -1,0 +1,35 @@
+#include "bench/trial_spec.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+namespace stepbench {
+
+std::string TrialSpec::SequenceName() const {
+  return fmt::format("{}-c{:02}-t{:03}{}", experiment, condition_index, trial,
+                     control ? "-control" : "");
+}
+
+bool TrialSpec::SharesControlWith(const TrialSpec& other) const {
+  return experiment_index == other.experiment_index && control_index == other.control_index &&
+         trial == other.trial;
+}
+
+Condition ControlCondition(Condition condition) {
+  for (auto& [key, value] : condition) {
+    if (key == kHeightKey) {
+      value = {0.0};
+    }
+  }
+  return condition;
+}
+
+void SortTrials(std::vector<TrialSpec>& specs) {
+  std::ranges::sort(specs, {}, [](const TrialSpec& s) {
+    return std::tuple(s.experiment_index, s.control_index, s.trial, !s.control, s.condition_index);
+  });
+}
+
+}  // namespace stepbench

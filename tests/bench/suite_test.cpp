@@ -1,0 +1,67 @@
+#include "bench/suite.h"
+
+#include "bench/suite_file.h"
+#include "tests/bench/program.h"
+
+namespace stepbench {
+namespace {
+
+using SuiteTest = ProgramTest;
+
+TEST_F(SuiteTest, EveryBuiltInSuiteLoads) {
+  for (const Resource& file : BuiltInSuites()) {
+    EXPECT_FALSE(Suite(std::filesystem::path(file.name).stem(), {}).Trials().empty()) << file.name;
+  }
+}
+
+TEST_F(SuiteTest, ConditionsAreTheProductOfTheAxesAndHeightsShareControls) {
+  const Suite suite(
+      SuiteFile("trials = 3\n[sweep]\nscene.height_m = [0.02, 0.04]\nrig.speed_mps = [0.2, 0.3]"),
+      {});
+  const std::vector<stepbench::Setup>& setups = suite.experiments().at(0).setups;
+  ASSERT_EQ(setups.size(), 4U);
+  EXPECT_EQ(ConditionText(setups[1].condition), "scene.height_m = 0.02, rig.speed_mps = 0.3");
+  EXPECT_EQ(setups[1].world.rig.motion.speed_mps, 0.3);
+  EXPECT_EQ(std::ranges::count_if(suite.Trials(), &TrialSpec::control), 2 * 3);
+  EXPECT_EQ(suite.Trials().size(), (4U + 2U) * 3U);
+}
+
+TEST_F(SuiteTest, SettingASweptKeyReplacesItsAxis) {
+  const auto conditions = [](const std::string& assignment) {
+    return Suite("quick", Settings::FromArguments({assignment})).experiments().at(1).setups.size();
+  };
+  EXPECT_EQ(conditions("scene.height_m=0.05"), 1U);
+  EXPECT_EQ(conditions("scene.height_m=[0.05, 0.1]"), 2U);
+  EXPECT_EQ(conditions("sweep.scene.height_m=[0.05, 0.1, 0.2]"), 3U);
+}
+
+TEST_F(SuiteTest, ASavedSuiteMeansTheSame) {
+  const Suite suite("training", Settings::FromArguments({"seed=0"}));
+  suite.Save(folder.path());
+  const Suite again(At("suite.toml"), {});
+  EXPECT_EQ(again.experiments().at(0).toml, suite.experiments().at(0).toml);
+  EXPECT_EQ(again.experiments().at(0).setups.back().world.rig.camera,
+            suite.experiments().at(0).setups.back().world.rig.camera);
+}
+
+TEST_F(SuiteTest, MistakesExitWithStatusTwoBeforeAnyWork) {
+  const std::vector<std::pair<std::string, std::string>> mistakes = {
+      {"[scene]\nhieght_m = 0.1",
+       "s.toml:3: scene.hieght_m is not a key here. Did you mean scene.height_m?"},
+      {"trials = 'many'", "s.toml:2: trials is \"many\", but must be a number"},
+      {"[sweep]\nscene.height_m = [0.02, 20]", "s.toml:3: scene.height_m is 20, but must be from"},
+      {"sweep.scene.height_m = 0.02", "must be a list"},
+      {"detector.patch-cnn.wieghts = 'w'", "Did you mean detector.patch-cnn.weights?"},
+      {"score.range_m = [3, 4]", "the hazard is never within score.range_m"},
+      {"include = ['s.toml']", "leads back to itself"},
+  };
+  for (const auto& [toml, message] : mistakes) {
+    EXPECT_EQ(Stepbench({"run", SuiteFile("detectors = ['ipm-mrf']\n" + toml), "-o", At("run")}),
+              2);
+    EXPECT_THAT(complaint, testing::HasSubstr(message));
+    EXPECT_FALSE(std::filesystem::exists(At("run")));
+  }
+}
+
+}  // namespace
+}  // namespace stepbench

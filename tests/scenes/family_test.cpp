@@ -1,0 +1,80 @@
+#include "scenes/family.h"
+
+#include "scenes/ground.h"
+#include "tests/support.h"
+
+namespace stepbench {
+namespace {
+
+Scene MakeScene(std::string_view family, double height_m, int trial, bool control) {
+  const Options options =
+      OptionsOf({fmt::format("family={}", family), fmt::format("height_m={}", height_m)});
+  return ConfigureScene(options, 1.2).make({Random(1).Fork(trial), trial, control});
+}
+
+bool SameLook(const Object& a, const Object& b) {
+  return a.mesh->positions == b.mesh->positions && a.mesh->uvs == b.mesh->uvs &&
+         a.material.texture == b.material.texture && (a.material.colour == b.material.colour).all();
+}
+
+// What every family promises.
+class FamilyContract : public testing::TestWithParam<SceneFamily> {};
+
+TEST_P(FamilyContract, TheControlIsTheSameAtEveryHeightAndHasNoHazard) {
+  for (int trial = 0; trial < 8; ++trial) {
+    const Scene low = MakeScene(GetParam().name, 0.02, trial, true);
+    const Scene high = MakeScene(GetParam().name, 0.2, trial, true);
+    EXPECT_TRUE(std::ranges::equal(low.objects, high.objects, SameLook)) << "trial " << trial;
+    EXPECT_TRUE(std::ranges::none_of(low.objects, &Object::is_hazard));
+    EXPECT_FALSE(low.hazard.height_m);
+  }
+}
+
+TEST_P(FamilyContract, TrialsArePairedWithTheirControls) {
+  for (int trial = 0; trial < 8; ++trial) {
+    const Scene control = MakeScene(GetParam().name, 0.1, trial, true);
+    const Scene scene = MakeScene(GetParam().name, 0.1, trial, false);
+    EXPECT_EQ(scene.hazard.footprint, control.hazard.footprint);
+    EXPECT_TRUE(SameLook(scene.objects.front(), control.objects.front()));
+    EXPECT_TRUE((scene.lighting.key == control.lighting.key).all());
+  }
+}
+
+TEST_P(FamilyContract, MeshesAreWhole) {
+  for (int trial = 0; trial < 8; ++trial) {
+    for (const Object& object : MakeScene(GetParam().name, 0.002, trial, false).objects) {
+      const Mesh& mesh = *object.mesh;
+      ASSERT_EQ(mesh.normals.size(), mesh.positions.size());
+      ASSERT_EQ(mesh.uvs.size(), mesh.positions.size());
+      ASSERT_LT(std::ranges::max(std::views::join(mesh.triangles)), mesh.positions.size());
+      ASSERT_TRUE(
+          std::ranges::all_of(mesh.normals, [](const auto& n) { return n.isUnitary(1e-3F); }));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, FamilyContract,
+                         testing::ValuesIn(SceneFamilies().begin(), SceneFamilies().end()),
+                         NameOfEntry());
+
+TEST(StepFamily, TheLipIsExactlyTheHeightAboveTheFoot) {
+  const Hazard hazard = MakeScene("step-up", 0.037, 3, false).hazard;
+  ASSERT_EQ(hazard.lip.size(), hazard.footprint.size());
+  for (std::size_t i = 0; i < hazard.lip.size(); ++i) {
+    EXPECT_TRUE((hazard.lip[i] - hazard.footprint[i]).isApprox(Eigen::Vector3d(0, 0, 0.037), 1e-9));
+  }
+  EXPECT_EQ(MakeScene("step-down", 0.037, 3, false).hazard.height_m, -0.037);
+}
+
+TEST(Floors, LookChangesAtTheEdgeInAtLeastHalfOfAnyFirstTrials) {
+  int changes = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    const Floors floors = ChooseFloors(Site({}, {Random(5).Fork(trial), trial, true}));
+    changes += floors.stripe_m > 0 || (floors.near.colour != floors.far.colour).any() ? 1 : 0;
+    EXPECT_GE(2 * changes, trial + 1);
+  }
+  EXPECT_LT(changes, 40);
+}
+
+}  // namespace
+}  // namespace stepbench
