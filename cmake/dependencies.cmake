@@ -10,6 +10,8 @@ find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs calib3d video xim
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(Torch REQUIRED)
+# Its one flag names the default string ABI, and would keep the precompiled header from being used.
+set_property(TARGET torch PROPERTY INTERFACE_COMPILE_OPTIONS "")
 find_package(yaml-cpp REQUIRED)
 find_file(STEPBENCH_CHART_JS NAMES chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 

@@ -20,7 +20,8 @@ std::optional<Plane> BestSampledPlane(const std::vector<Eigen::Vector3f>& points
   // One column for each coordinate, so that counting is vectorised.
   const Eigen::ArrayX3f xyz = Eigen::Array3Xf::Map(points[0].data(), 3, count).transpose();
   std::optional<Plane> best;
-  Eigen::Index most = 0;
+  const auto limit = static_cast<float>(search.inlier_m);
+  float most = 0;
   for (int trial = 0; trial < search.trials; ++trial) {
     const Eigen::Vector3f& a = points[random.Below(count)];
     const Eigen::Vector3f& b = points[random.Below(count)];
@@ -31,10 +32,12 @@ std::optional<Plane> BestSampledPlane(const std::vector<Eigen::Vector3f>& points
     if (across.isZero(1e-8F) || n.dot(search.up_in_camera) < std::cos(search.max_tilt_rad)) {
       continue;
     }
-    const auto heights = xyz.col(0) * n.x() + xyz.col(1) * n.y() + xyz.col(2) * n.z() + plane.offset();
-    if (const auto inliers = (heights.abs() < static_cast<float>(search.inlier_m)).count();
-        inliers > most) {
-      most = inliers;
+    const auto heights =
+        xyz.col(0) * n.x() + xyz.col(1) * n.y() + xyz.col(2) * n.z() + plane.offset();
+    // Nearer points count for more. A plain count favours a plane tilted across a low step.
+    if (const float support = (1 - heights.abs() / limit).max(0.0F).square().square().sum();
+        support > most) {
+      most = support;
       best = plane;
     }
   }
@@ -79,12 +82,19 @@ std::vector<Plane> FindPlanes(std::vector<Eigen::Vector3f> points, const PlaneSe
   const double least_points = std::max(3.0, search.least_share * points.size());
   std::vector<Plane> planes;
   while (std::ssize(planes) < search.most_planes && points.size() >= least_points) {
-    const std::optional<Plane> sampled = BestSampledPlane(points, search, random.Fork(planes.size()));
+    const std::optional<Plane> sampled =
+        BestSampledPlane(points, search, random.Fork(planes.size()));
     if (!sampled) {
       break;
     }
-    const Plane plane = PolishPlane(*sampled, points, search.inlier_m);
-    const auto inlier = [&](const auto& point) { return plane.absDistance(point) < search.inlier_m; };
+    Plane plane = *sampled;
+    for (int pass = 0; pass < 3; ++pass) {
+      // A narrow band keeps out the foot of a riser, which would tilt the plane.
+      plane = PolishPlane(plane, points, search.inlier_m / 3);
+    }
+    const auto inlier = [&](const auto& point) {
+      return plane.absDistance(point) < search.inlier_m;
+    };
     if (std::erase_if(points, inlier) < least_points) {
       break;
     }

@@ -25,8 +25,8 @@ struct PlaneSearch {
   double max_tilt_rad = kPi;
 };
 
-// RANSAC with a least-squares polish: the plane that holds the most points, then the one that holds
-// the most of the rest, and so on.
+// RANSAC with a least-squares polish: the plane that the points support best, then the best for the
+// points that are left, and so on.
 [[nodiscard]] std::vector<Plane> FindPlanes(std::vector<Eigen::Vector3f> points,
                                             const PlaneSearch& search, Random random);
 

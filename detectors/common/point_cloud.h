@@ -27,7 +27,8 @@ class PointCloud {
   // NaN where there is no depth, so that every test of a distance fails there.
   [[nodiscard]] Eigen::Vector3f operator()(cv::Point pixel) const {
     const int count = counts_(pixel);
-    const float depth_m = count != 0 ? count * m_per_count_ : std::numeric_limits<float>::quiet_NaN();
+    const float depth_m =
+        count != 0 ? count * m_per_count_ : std::numeric_limits<float>::quiet_NaN();
     return depth_m * (*rays_)(pixel.y, pixel.x);
   }
 

@@ -50,7 +50,8 @@ Eigen::Matrix3d CovarianceInBall(const cv::Mat1f& level, int level_width, cv::Re
   }
   // The centre counts too, in case thinning has dropped all else.
   const double share = 1 / (1.0 + hn::GetLane(hn::SumOfLanes(d, n)));
-  const auto mean = [&](auto sums) HWY_ATTR { return share * hn::GetLane(hn::SumOfLanes(d, sums)); };
+  const auto mean = [&](auto sums)
+                        HWY_ATTR { return share * hn::GetLane(hn::SumOfLanes(d, sums)); };
   const double x = mean(sx), y = mean(sy), z = mean(sz);
   Eigen::Matrix3d covariance;
   covariance(0, 0) = mean(sxx) - x * x;

@@ -10,7 +10,8 @@ cv::Mat NetworkInput(const Frame& frame, cv::Rect area) {
   CV_Assert(frame.depth && !area.empty());
   const cv::Size size = frame.depth->counts.size();
   const auto nearest_inside = [&](cv::Point pixel) {
-    return cv::Point(std::clamp(pixel.x, 0, size.width - 1), std::clamp(pixel.y, 0, size.height - 1));
+    return cv::Point(std::clamp(pixel.x, 0, size.width - 1),
+                     std::clamp(pixel.y, 0, size.height - 1));
   };
   const cv::Point one(1, 1);
   const cv::Rect inside(nearest_inside(area.tl()), nearest_inside(area.br() - one) + one);

@@ -71,8 +71,8 @@ cv::Mat3f FitNodes(const DepthImage& depth, const Eigen::Matrix3d& level_from_ca
       const Eigen::Vector3f p = cloud(pixel);
       const cv::Range cols = BallSpan(p.x(), p.z(), pixel.x, focal_px.x(), size.width);
       const cv::Range rows = BallSpan(p.y(), p.z(), pixel.y, focal_px.y(), size.height);
-      const Eigen::Vector3d normal = LeastSpread(
-          moments.Covariance(p, kNormalRadiusM, {cols.start, rows.start, cols.size(), rows.size()}));
+      const Eigen::Vector3d normal = LeastSpread(moments.Covariance(
+          p, kNormalRadiusM, {cols.start, rows.start, cols.size(), rows.size()}));
       const double facing = normal.dot(p.cast<double>()) > 0 ? -1 : 1;
       Eigen::Vector3f::Map(normals(row, col).val) =
           (facing * level_from_camera * normal).cast<float>();
@@ -110,9 +110,8 @@ cv::Mat3f InterpolateNodes(const cv::Mat3f& nodes, cv::Point origin, int stride,
 cv::Mat3f SurfaceNormals(const DepthImage& depth, const Eigen::Vector3d& down_in_camera,
                          cv::Rect area) {
   const int stride = cvCeil(std::sqrt(depth.counts.total() / kMostNodes));
-  const cv::Rect nodes(
-      cv::Point(area.x / stride, area.y / stride),
-      cv::Point((area.br().x - 1) / stride + 2, (area.br().y - 1) / stride + 2));
+  const cv::Rect nodes(cv::Point(area.x / stride, area.y / stride),
+                       cv::Point((area.br().x - 1) / stride + 2, (area.br().y - 1) / stride + 2));
   const cv::Mat3f fitted = FitNodes(depth, LevelFromCamera(down_in_camera), nodes, stride);
   return InterpolateNodes(fitted, area.tl() - nodes.tl() * stride, stride, depth.counts(area));
 }

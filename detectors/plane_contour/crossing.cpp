@@ -15,19 +15,32 @@ struct ProfilePoint {
   Eigen::Vector3f foot;  // The point below it on the ground plane.
 };
 
+bool Steep(const ProfilePoint& a, const ProfilePoint& b) {
+  return std::abs(a.height_m - b.height_m) > (a.foot - b.foot).norm();
+}
+
 struct Tread {
   std::vector<ProfilePoint> way;  // From the contour to the tread's far end.
   float height_m = 0;
   float roughness_m = 0;  // Median absolute deviation.
   float range_m = 0;      // Along the ground, from the camera to the tread's middle.
-
-  // The first pixel on the way that has reached the tread's level.
-  [[nodiscard]] cv::Point Edge(float tolerance_m) const {
-    return std::ranges::min_element(way, {}, [&](const ProfilePoint& point) {
-             return std::max(std::abs(point.height_m - height_m), tolerance_m);
-           })->pixel;
-  }
 };
+
+// The points between which the profile leaves the near tread's level and reaches the far one's.
+std::pair<ProfilePoint, ProfilePoint> FindEdges(const Tread& near, const Tread& far) {
+  const float tolerance_m = 0.15F * std::abs(far.height_m - near.height_m);
+  const auto miss = [tolerance_m](const Tread& tread) {
+    return [tolerance_m, level_m = tread.height_m](const ProfilePoint& point) {
+      return std::max(std::abs(point.height_m - level_m), tolerance_m);
+    };
+  };
+  std::vector<ProfilePoint> profile(near.way.rbegin(), near.way.rend());
+  profile.insert(profile.end(), far.way.begin(), far.way.end());
+  const auto reached = std::ranges::min_element(profile, {}, miss(far));
+  const auto left =
+      std::ranges::min_element(std::reverse_iterator(reached + 1), profile.rend(), {}, miss(near));
+  return {*left, *reached};
+}
 
 class TreadFinder {
  public:
@@ -42,16 +55,19 @@ class TreadFinder {
                                           int reach_px) const {
     std::vector<ProfilePoint> way;
     std::size_t first = 0;
-    for (int i = 0; i <= reach_px; ++i) {
+    // A riser can cast a narrow shadow in the depth image. Wide holes could hide anything.
+    for (int i = 0; i <= reach_px && i - std::ssize(way) <= reach_px / 10; ++i) {
       const cv::Point pixel = start + cv::Point(direction * i);
       if (!cloud_.Valid(pixel)) {
         continue;
       }
-      way.push_back({pixel, ground_.signedDistance(cloud_(pixel)), ground_.projection(cloud_(pixel))});
+      way.push_back(
+          {pixel, ground_.signedDistance(cloud_(pixel)), ground_.projection(cloud_(pixel))});
       if (way.back().height_m - way.front().height_m > rule_.max_height_m + max_rise_m_) {
         break;
       }
-      while (std::abs(way.back().height_m - way[first].height_m) > max_rise_m_) {
+      while (std::abs(way.back().height_m - way[first].height_m) > max_rise_m_ ||
+             (first + 1 < way.size() && Steep(way[first], way[first + 1]))) {
         ++first;
       }
       const std::span<const ProfilePoint> window = std::span(way).subspan(first);
@@ -107,7 +123,7 @@ class TreadFinder {
 
 std::optional<Crossing> MeasureCrossing(const PointCloud& cloud, const Plane& ground,
                                         double focal_px, cv::Point pixel, cv::Point2f across,
-                                        const StepRule& rule) {
+                                        float ground_roughness_m, const StepRule& rule) {
   // Enough to pass the tallest riser and a tread, were both to face the camera.
   const int reach_px = std::min<double>(
       (rule.max_height_m + rule.tread_m) * focal_px / cloud(pixel).z() + kLeastTreadPx,
@@ -122,13 +138,18 @@ std::optional<Crossing> MeasureCrossing(const PointCloud& cloud, const Plane& gr
     std::swap(near, far);
   }
   const float height_m = far->height_m - near->height_m;
-  const double noise_m = rule.roughness_factor * std::max(near->roughness_m, far->roughness_m);
+  const double noise_m =
+      rule.roughness_factor * std::max({near->roughness_m, far->roughness_m, ground_roughness_m});
   if (std::abs(height_m) < std::max(rule.min_height_m, noise_m) ||
       std::abs(height_m) > rule.max_height_m) {
     return std::nullopt;
   }
-  const float tolerance_m = 0.15F * std::abs(height_m);
-  return Crossing{near->Edge(tolerance_m), far->Edge(tolerance_m), height_m};
+  const auto [near_edge, far_edge] = FindEdges(*near, *far);
+  // A drop hides the ground behind it, but a rise is in full view and must be abrupt.
+  if (height_m > 0 && (far_edge.foot - near_edge.foot).norm() > height_m + 2 * rule.tread_m) {
+    return std::nullopt;
+  }
+  return Crossing{near_edge.pixel, far_edge.pixel, height_m};
 }
 
 float MedianOf(std::vector<float> values) {

@@ -15,7 +15,7 @@ struct StepRule {
   double max_height_m = 0.3;
   double tread_m = 0.08;
   double max_slope_deg = 12;
-  double roughness_factor = 6;
+  double roughness_factor = 10;
 };
 
 // A step, seen along one line of pixels.
@@ -29,7 +29,8 @@ struct Crossing {
 // on each side. Heights are taken along the normal of `ground`.
 [[nodiscard]] std::optional<Crossing> MeasureCrossing(const PointCloud& cloud, const Plane& ground,
                                                       double focal_px, cv::Point pixel,
-                                                      cv::Point2f across, const StepRule& rule);
+                                                      cv::Point2f across, float ground_roughness_m,
+                                                      const StepRule& rule);
 
 // The upper of the two middle values, if their number is even.
 [[nodiscard]] float MedianOf(std::vector<float> values);

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "detectors/plane_contour/crossing.h"
+#include "detectors/plane_contour/ground_roughness.h"
 
 namespace stepbench {
 namespace {
@@ -28,7 +29,7 @@ struct PlaneContourOptions {
     options.Number("tread_m", rule.tread_m, {0.01, 0.5}, "Level surface needed on each side");
     options.Number("max_slope_deg", rule.max_slope_deg, {1, 45}, "Steepest surface that is level");
     options.Number("roughness_factor", rule.roughness_factor, {0, 100},
-                   "A step must be this many times the median deviation of its treads");
+                   "A step must be this many times the median deviation of the ground");
     options.Number("min_length_m", min_length_m, {0, 5}, "Shortest edge");
     if (rule.min_height_m >= rule.max_height_m) {
       options.Refuse("min_height_m", "must be less than max_height_m. Lower it, or raise that.");
@@ -64,7 +65,8 @@ void ForEachContourPixel(const cv::Mat1b& mask, const Visit& visit) {
   for (const std::vector<cv::Point>& contour : contours) {
     const int count = static_cast<int>(contour.size());
     for (int i = 0; i < count && count > 4 * kChordPx; ++i) {
-      const cv::Point2f chord = contour[(i + kChordPx) % count] - contour[(i + count - kChordPx) % count];
+      const cv::Point2f chord =
+          contour[(i + kChordPx) % count] - contour[(i + count - kChordPx) % count];
       if (interior.contains(contour[i]) && chord != cv::Point2f()) {
         visit(contour[i], cv::Point2f(-chord.y, chord.x) / cv::norm(chord));
       }
@@ -86,8 +88,12 @@ std::vector<StepEdge> GroupCrossings(const std::vector<Crossing>& crossings, cv:
     groups[{labels(crossing.near_edge - area.tl()), crossing.height_m > 0}].push_back(crossing);
   }
   std::vector<StepEdge> edges;
-  for (auto& [key, edge] : groups) {
-    edges.push_back(std::move(edge));
+  for (const auto& [key, edge] : groups) {
+    // Rises mingled with falls are gross errors of depth, as on a glossy floor.
+    const auto opposite = groups.find({key.first, !key.second});
+    if (opposite == groups.end() || edge.size() > 4 * opposite->second.size()) {
+      edges.push_back(edge);
+    }
   }
   std::ranges::stable_sort(edges, std::greater(), &StepEdge::size);
   return edges;
@@ -106,7 +112,8 @@ double ApparentLengthM(const StepEdge& edge, const PointCloud& cloud, double foc
   std::ranges::transform(edge, pixels.begin(), &Crossing::near_edge);
   const cv::Size extent = cv::boundingRect(pixels).size();
   const float depth_m = MedianOver(edge, [&](const Crossing& c) { return cloud(c.near_edge).z(); });
-  return std::min<double>(std::hypot(extent.width, extent.height), edge.size()) * depth_m / focal_px;
+  return std::min<double>(std::hypot(extent.width, extent.height), edge.size()) * depth_m /
+         focal_px;
 }
 
 class PlaneContour : public Detector {
@@ -151,14 +158,18 @@ class PlaneContour : public Detector {
                                                     const std::vector<Plane>& planes,
                                                     const cv::Mat1b& wanted, double focal_px,
                                                     const StageSink& stages) const {
-    const cv::Rect area = cv::boundingRect(wanted);
+    // The margin shows the outline at a drop whose far side is out of range.
+    const cv::Rect area = (cv::boundingRect(wanted) - cv::Point(8, 8) + cv::Size(16, 16)) &
+                          cv::Rect({}, cloud.Size());
+    const GroundRoughness roughness(cloud, planes[0], wanted, focal_px, 2 * options_.rule.tread_m);
     std::vector<Crossing> crossings;
     for (std::size_t i = 0; i < planes.size(); ++i) {
       const cv::Mat1b mask = PlaneMask(cloud, planes[i], area, options_);
       ForEachContourPixel(mask, [&](cv::Point pixel, cv::Point2f across) {
         pixel += area.tl();
         if (wanted(pixel) != 0) {
-          const auto found = MeasureCrossing(cloud, planes[0], focal_px, pixel, across, options_.rule);
+          const auto found = MeasureCrossing(cloud, planes[0], focal_px, pixel, across,
+                                             roughness.At(cloud(pixel).z()), options_.rule);
           if (found && wanted(found->near_edge) != 0) {
             crossings.push_back(*found);
           }
@@ -173,14 +184,16 @@ class PlaneContour : public Detector {
     return crossings;
   }
 
-  [[nodiscard]] Detection Report(const std::vector<StepEdge>& edges, const PointCloud& cloud) const {
+  [[nodiscard]] Detection Report(const std::vector<StepEdge>& edges,
+                                 const PointCloud& cloud) const {
     Detection detection{.score = cv::Mat1b::zeros(cloud.Size())};
     const Eigen::Vector3f ahead = AheadInCamera(calibration_);
     for (const StepEdge& edge : edges) {
       const float height_m = MedianOver(edge, &Crossing::height_m);
       detection.steps.push_back({height_m});
-      const double score = std::clamp(
-          kPositiveScore * std::abs(height_m) / options_.rule.min_height_m, 1.0 * kPositiveScore, 255.0);
+      const double score =
+          std::clamp(kPositiveScore * std::abs(height_m) / options_.rule.min_height_m,
+                     1.0 * kPositiveScore, 255.0);
       for (const Crossing& crossing : edge) {
         cv::line(detection.score, crossing.near_edge, crossing.far_edge, score);
         const double distance_m = ahead.dot(cloud(crossing.near_edge));

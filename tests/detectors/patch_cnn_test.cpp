@@ -1,0 +1,179 @@
+#include "detectors/patch_cnn/patch_cnn.h"
+
+#include <Eigen/Eigenvalues>
+#include <tbb/task_arena.h>
+
+#include "core/files.h"
+#include "detectors/common/point_cloud.h"
+#include "detectors/patch_cnn/dense_network.h"
+#include "detectors/patch_cnn/network_input.h"
+#include "detectors/patch_cnn/normals.h"
+#include "detectors/patch_cnn/training.h"
+#include "tests/detectors/depth_scenes.h"
+#include "tests/support.h"
+
+namespace stepbench {
+namespace {
+
+cv::Mat NoiseInput(cv::Size size, int channels, Random random) {
+  cv::Mat1f values(size.height, size.width * channels);
+  std::generate(values.begin(), values.end(), [&] { return random.Spread(1); });
+  return cv::Mat(values).reshape(channels);
+}
+
+Weights BusyWeights(const Architecture& architecture) {
+  Random random(1);
+  Weights weights = Weights::Initial(architecture, random.Fork("kernels"));
+  for (LayerWeights& layer : weights.layers) {
+    std::ranges::generate(layer.bias, [&] { return random.Spread(0.3); });
+  }
+  return weights;
+}
+
+// The class is the channel that is brighter than the others.
+std::vector<LabelledPatch> TintedPatches(int count, Random random) {
+  std::vector<LabelledPatch> patches;
+  for (int i = 0; i < count; ++i) {
+    cv::Scalar tint;
+    tint[i % 3] = 0.5;
+    patches.push_back(
+        {NoiseInput({32, 32}, 3, random.Fork(i)) + tint, static_cast<PatchClass>(i % 3)});
+  }
+  return patches;
+}
+
+Eigen::Vector3d DirectNormal(const PointCloud& cloud, cv::Point pixel) {
+  Eigen::Matrix4d moments = Eigen::Matrix4d::Zero();
+  for (int row = 0; row < cloud.Size().height; ++row) {
+    for (int col = 0; col < cloud.Size().width; ++col) {
+      if (const Eigen::Vector3f p = cloud({col, row}) - cloud(pixel); p.norm() < kNormalRadiusM) {
+        const Eigen::Vector4d q(p.x(), p.y(), p.z(), 1);
+        moments += q * q.transpose();
+      }
+    }
+  }
+  const Eigen::Vector3d sum = moments.topRightCorner<3, 1>();
+  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
+  solver.computeDirect(moments.topLeftCorner<3, 3>() - sum * sum.transpose() / moments(3, 3));
+  const Eigen::Vector3d normal = solver.eigenvectors().col(0);
+  return normal.dot(cloud(pixel).cast<double>()) < 0 ? normal : Eigen::Vector3d(-normal);
+}
+
+TEST(SurfaceNormals, MatchADirectFitInTheBall) {
+  StepView distorted = StepView::Robot(0.04);
+  distorted.camera.distortion = {-0.15, 0.03, 0, 0, 0};
+  for (const StepView& view : {StepView{.height_m = 0.06}, StepView::Robot(0.02), distorted}) {
+    const Frame frame = view.Render();
+    const cv::Mat3f normals = NetworkInput(frame, {{}, view.camera.Size()});
+    double total_deg = 0;
+    for (int i = 0; i < 12; ++i) {
+      const cv::Point pixel(20 + 23 * i, view.Row(0) - 12 + 3 * i);
+      const Eigen::Vector3d expected =
+          view.base_from_camera.linear() * DirectNormal(PointCloud(*frame.depth), pixel);
+      const Eigen::Vector3d found = Eigen::Vector3f::Map(normals(pixel).val).cast<double>();
+      const double error_deg = Degrees((found - expected).norm());
+      EXPECT_LT(error_deg, 5) << pixel;
+      total_deg += error_deg;
+    }
+    EXPECT_LT(total_deg / 12, 1.5);
+    EXPECT_EQ(normals(0, 0), cv::Vec3f()) << "the sky";
+  }
+}
+
+TEST(NetworkInput, DoesNotDependOnTheAreaAndRepeatsTheBorder) {
+  const Frame frame = StepView{.height_m = 0.06}.Render();
+  cv::Mat whole;
+  cv::copyMakeBorder(NetworkInput(frame, {0, 0, 720, 960}), whole, 50, 50, 50, 50,
+                     cv::BORDER_REPLICATE);
+  for (const cv::Rect area : {cv::Rect(100, 530, 32, 32), cv::Rect(-15, 521, 64, 64),
+                              cv::Rect(700, 940, 32, 32), cv::Rect(-45, 965, 32, 32)}) {
+    EXPECT_EQ(cv::norm(NetworkInput(frame, area), whole(area + cv::Point(50, 50))), 0) << area;
+  }
+}
+
+TEST(DenseNetwork, EqualsPatchByPatchOnAll64Phases) {
+  for (const Architecture architecture : {Architecture{3, 32}, Architecture{5, 64}}) {
+    const Weights weights = BusyWeights(architecture);
+    const int side = architecture.patch_px;
+    const cv::Mat input = NoiseInput({side + 199, side + 7}, architecture.channels, Random(2));
+    const cv::Mat3f dense = DenseNetwork(weights).Classify(input);
+    std::vector<cv::Mat> patches;
+    const cv::Rect seam(96, 0, 8, 8);  // Two tiles meet in its middle.
+    for (int i = 0; i < 64; ++i) {
+      patches.push_back(input({seam.x + i % 8, i / 8, side, side}));
+    }
+    const cv::Mat expected(8, 8, CV_32FC3);
+    std::ranges::copy(ClassifyPatches(weights, patches), reinterpret_cast<Logits*>(expected.data));
+    EXPECT_LT(cv::norm(dense(seam), expected, cv::NORM_INF), 1e-4);
+    EXPECT_GT(cv::norm(dense(seam + cv::Point(1, 0)), expected, cv::NORM_INF), 0.1);
+  }
+}
+
+TEST(DenseNetwork, GivesTheSameBitsWhateverTheThreadsAndTheMask) {
+  const DenseNetwork network(BusyWeights({}));
+  const cv::Mat input = NoiseInput({231, 361}, 3, Random(3));
+  const cv::Mat3f all = tbb::task_arena(1).execute([&] { return network.Classify(input); });
+  cv::Mat1b wanted = cv::Mat1b::zeros(all.size());
+  wanted({13, 101, 150, 200}) = 255;
+  const cv::Mat3f some = network.Classify(input, wanted);
+  EXPECT_EQ(cv::norm(all, some, cv::NORM_INF, wanted), 0);
+  EXPECT_EQ(cv::norm(some, cv::NORM_INF, ~wanted), 0);
+}
+
+TEST(Weights, SurviveSavingAndRefuseDamage) {
+  Weights weights = BusyWeights({.channels = 4, .patch_px = 64, .padded = true});
+  weights.recipe = "epochs = 3";
+  const std::string bytes = weights.Save();
+  EXPECT_TRUE(Weights::Parse(bytes, "a.weights") == weights);
+  EXPECT_THAT([&] { return Weights::Parse(bytes.substr(0, 9999), "a.weights"); },
+              IsRefusedWith("a.weights", "damaged"));
+  weights.layers[1].kernel.pop_back();
+  EXPECT_THAT([&] { return Weights::Parse(weights.Save(), "a.weights"); },
+              IsRefusedWith("layer 2"));
+}
+
+TEST(TrainNetwork, LearnsAndGivesTheSameBitsOnOneThread) {
+  const auto training = TintedPatches(120, Random(4));
+  const auto validation = TintedPatches(30, Random(5));
+  for (const bool padded : {false, true}) {
+    const auto train = [&] {
+      return TrainNetwork({.padded = padded}, training, validation, {.epochs = 6, .batch = 40},
+                          Random(6, Use::kTraining));
+    };
+    const TrainedNetwork trained = train();
+    EXPECT_GT(trained.best.validation.Accuracy(), 0.9);
+    EXPECT_EQ(ScorePatches(trained.weights, validation).loss, trained.best.validation.loss);
+    EXPECT_TRUE(tbb::task_arena(1).execute(train).weights == trained.weights);
+  }
+}
+
+DetectorFactory PatchCnnWith(const Weights& weights) {
+  const TemporaryFolder folder;
+  WriteFile(folder / "own.weights", weights.Save());
+  return ConfigurePatchCnn(OptionsOf({"weights=" + (folder / "own.weights").string()}));
+}
+
+TEST(PatchCnn, ScoresEachPixelOfTheZoneByItsOwnPatch) {
+  const Weights weights = BusyWeights({});
+  const StepView view = StepView::Robot(0.02);
+  Frame frame = view.Render();
+  const cv::Mat1b score = view.Detect(PatchCnnWith(weights), frame).score;
+  for (int row = 185; row < 230; row += 3) {
+    const cv::Mat patch = NetworkInput(frame, InputArea(weights.architecture, {40, row, 1, 1}));
+    EXPECT_NEAR(score(row, 40), 255 * StepProbability(ClassifyPatches(weights, {&patch, 1})[0]),
+                0.6);
+  }
+  EXPECT_EQ(cv::countNonZero(score.rowRange(0, 160)), 0);
+  frame.depth->counts = 0;
+  EXPECT_EQ(cv::countNonZero(view.Detect(PatchCnnWith(weights), frame).score), 0);
+}
+
+TEST(PatchCnn, RefusesWeightsThatItCannotRun) {
+  EXPECT_THAT([] { return PatchCnnWith(BusyWeights({.padded = true})); },
+              IsRefusedWith("own.weights", "padded"));
+  EXPECT_THAT([] { return PatchCnnWith(BusyWeights({.channels = 5})); },
+              IsRefusedWith("5 channels"));
+}
+
+}  // namespace
+}  // namespace stepbench
