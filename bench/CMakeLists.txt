@@ -11,3 +11,10 @@ stepbench_embed(stepbench_bench BuiltInRecipes ${recipes})
 
 add_executable(stepbench cli/main.cpp)
 target_link_libraries(stepbench PRIVATE stepbench_bench)
+
+if(STEPBENCH_TESTS)
+  file(GLOB micro CONFIGURE_DEPENDS micro/*.cpp)
+  add_executable(stepbench_micro ${micro})
+  target_link_libraries(stepbench_micro PRIVATE stepbench_bench benchmark::benchmark)
+  target_precompile_headers(stepbench_micro REUSE_FROM stepbench_common)
+endif()

@@ -63,8 +63,17 @@ class DetectorPool::Loan final : public Predictor {
   cv::Size size_;
 };
 
-DetectorPool::DetectorPool(std::string name, DetectorFactory factory, std::string identity)
-    : name_(std::move(name)), factory_(std::move(factory)), identity_(std::move(identity)) {}
+DetectorPool::DetectorPool(std::string name, DetectorFactory factory,
+                           std::vector<Declaration> options)
+    : name_(std::move(name)), factory_(std::move(factory)), options_(std::move(options)) {}
+
+std::string DetectorPool::Identity() const {
+  std::string identity = name_;
+  for (const Declaration& option : options_) {
+    identity += fmt::format(" {}", option.value.Toml());
+  }
+  return identity;
+}
 
 std::unique_ptr<Predictor> DetectorPool::Borrow() {
   Instance instance;
@@ -87,11 +96,9 @@ std::vector<std::shared_ptr<DetectorPool>> ConfigureDetectors(Options options) {
     const std::string name(kind.name);
     const std::size_t first = options.declarations().size();
     DetectorFactory factory = kind.configure(options.Section("detector").Section(name));
-    std::string identity = name;
-    for (const Declaration& option : std::span(options.declarations()).subspan(first)) {
-      identity += fmt::format(" {}", option.value.Toml());
-    }
-    known[name] = std::make_shared<DetectorPool>(name, std::move(factory), identity);
+    const std::vector<Declaration> declared(options.declarations().begin() + first,
+                                            options.declarations().end());
+    known[name] = std::make_shared<DetectorPool>(name, std::move(factory), declared);
   }
 
   std::vector<std::shared_ptr<DetectorPool>> pools;

@@ -14,11 +14,14 @@ namespace stepbench {
 // never more than there are threads, and each is made and warmed up only once.
 class DetectorPool {
  public:
-  DetectorPool(std::string name, DetectorFactory factory, std::string identity = "");
+  DetectorPool(std::string name, DetectorFactory factory, std::vector<Declaration> options);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const DetectorFactory& factory() const { return factory_; }
-  [[nodiscard]] const std::string& identity() const { return identity_; }  // Name and options.
+  [[nodiscard]] const std::vector<Declaration>& options() const { return options_; }
+
+  // The name and the options' values.
+  [[nodiscard]] std::string Identity() const;
 
   // Times each call on one thread, and turns an exception into a failed frame. The pool must
   // outlive the predictor.
@@ -33,7 +36,7 @@ class DetectorPool {
 
   std::string name_;
   DetectorFactory factory_;
-  std::string identity_;
+  std::vector<Declaration> options_;
   std::mutex mutex_;
   std::vector<Instance> idle_;
 };

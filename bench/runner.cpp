@@ -58,11 +58,10 @@ std::vector<Example> SaveExamples(const SequencePass& pass, const TrialSpec& spe
 
 SequencePass Play(const TrialSpec& spec, const Workload& workload) {
   return PlaySequence(*workload.open(spec), workload.predictors(spec),
-                      /*with_picture=*/spec.trial == 0);
+                      /*with_picture=*/spec.trial == 0 && !workload.run.empty());
 }
 
-std::vector<ScoredControl> ScoreControl(const TrialSpec& spec, const Workload& workload,
-                                        const std::filesystem::path& run) {
+std::vector<ScoredControl> ScoreControl(const TrialSpec& spec, const Workload& workload) {
   const SequencePass pass = Play(spec, workload);
   std::vector<ScoredControl> by_detector(pass.entrants.size());
   for (int d = 0; d < std::ssize(pass.entrants); ++d) {
@@ -76,7 +75,7 @@ std::vector<ScoredControl> ScoreControl(const TrialSpec& spec, const Workload& w
       scored.record.false_blob = answer.key->HasBlob(scored.unexplained);
       by_detector[d].frames.push_back(std::move(scored));
     }
-    by_detector[d].examples = SaveExamples(pass, spec, d, run);
+    by_detector[d].examples = SaveExamples(pass, spec, d, workload.run);
   }
   return by_detector;
 }
@@ -93,7 +92,7 @@ void AddFrames(const SequencePass& pass, int detector, const ScoredControl& cont
 }
 
 void ScoreHazard(const TrialSpec& spec, const std::vector<ScoredControl>& controls,
-                 const Workload& workload, const std::filesystem::path& run) {
+                 const Workload& workload) {
   const SequencePass pass = Play(spec, workload);
   for (int d = 0; d < std::ssize(pass.entrants); ++d) {
     const Entrant& entrant = pass.entrants[d];
@@ -117,10 +116,10 @@ void ScoreHazard(const TrialSpec& spec, const std::vector<ScoredControl>& contro
                          spec.SequenceName());
       }
       AddFrames(pass, d, controls[d], record);
-      record.examples = SaveExamples(pass, spec, d, run);
+      record.examples = SaveExamples(pass, spec, d, workload.run);
       std::ranges::copy(controls[d].examples, std::back_inserter(record.examples));
     }
-    SaveRecord(run, record);
+    workload.keep(record);
   }
 }
 
@@ -144,15 +143,14 @@ std::vector<std::span<const TrialSpec>> GroupByControl(std::span<const TrialSpec
 
 }  // namespace
 
-void RunTrials(const std::vector<TrialSpec>& specs, const Workload& workload,
-               const std::filesystem::path& run, Progress& progress) {
+void RunTrials(const std::vector<TrialSpec>& specs, const Workload& workload, Progress& progress) {
   const std::vector<std::span<const TrialSpec>> groups = GroupByControl(specs);
   ParallelFor(static_cast<int>(groups.size()), [&](int index) {
-    const std::vector<ScoredControl> controls = ScoreControl(groups[index].front(), workload, run);
+    const std::vector<ScoredControl> controls = ScoreControl(groups[index].front(), workload);
     progress.Advance();
     const std::span<const TrialSpec> hazards = groups[index].subspan(1);
     ParallelFor(static_cast<int>(hazards.size()), [&](int hazard) {
-      ScoreHazard(hazards[hazard], controls, workload, run);
+      ScoreHazard(hazards[hazard], controls, workload);
       progress.Advance();
     });
   });

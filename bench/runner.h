@@ -8,6 +8,7 @@
 #include "bench/predictor.h"
 #include "bench/progress.h"
 #include "bench/trial_spec.h"
+#include "reports/record.h"
 #include "sim/frame_source.h"
 
 namespace stepbench {
@@ -17,11 +18,12 @@ namespace stepbench {
 struct Workload {
   std::function<std::unique_ptr<FrameSource>(const TrialSpec&)> open;
   std::function<Predictors(const TrialSpec&)> predictors;
+  std::function<void(const TrialRecord&)> keep;  // Called from any thread.
+  std::filesystem::path run;  // Where example frames go. If it is empty, none are drawn.
 };
 
-// Scores each trial and saves its records and example frames under `run`. The specs are in the
-// order of `SortTrials`, and hold each hazard's control. Progress counts specs.
-void RunTrials(const std::vector<TrialSpec>& specs, const Workload& workload,
-               const std::filesystem::path& run, Progress& progress);
+// Scores each trial. The specs are in the order of `SortTrials`, and hold each hazard's control.
+// Progress counts specs.
+void RunTrials(const std::vector<TrialSpec>& specs, const Workload& workload, Progress& progress);
 
 }  // namespace stepbench

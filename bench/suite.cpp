@@ -28,7 +28,7 @@ std::string EffectiveToml(const std::vector<Declaration>& constants, const Sweep
 // Conditions whose detector has the same options share its instances.
 void SharePools(Setup& setup, std::map<std::string, std::shared_ptr<DetectorPool>>& pools) {
   for (std::shared_ptr<DetectorPool>& pool : setup.detectors) {
-    pool = pools.try_emplace(pool->identity(), pool).first->second;
+    pool = pools.try_emplace(pool->Identity(), pool).first->second;
   }
 }
 

@@ -68,6 +68,7 @@ void Options::Number(std::string_view name, double& field, Range range, std::str
 void Options::Integer(std::string_view name, int& field, Range range, std::string_view help) {
   const Value value = Declare(name, {std::int64_t{field}}, RangeRule(range), help);
   field = static_cast<int>(CheckedNumber(name, value, range, /*whole=*/true));
+  shared_->declarations.back().whole = true;
 }
 
 void Options::Seed(std::string_view name, std::uint64_t& field, std::string_view help) {
@@ -162,6 +163,8 @@ void Options::Path(std::string_view name, std::filesystem::path& field, std::str
   shared_->declarations.back().value = {field.string()};
   shared_->declarations.back().rule = "path";
 }
+
+void Options::Tunable(Range range) { shared_->declarations.back().tuning = range; }
 
 bool Options::Given(std::string_view name) const {
   return shared_->settings.Find(Key(name)) != nullptr;

@@ -24,6 +24,8 @@ struct Declaration {
   Value value;  // The user's, or else the default.
   std::string rule;
   std::string help;
+  bool whole = false;
+  std::optional<Range> tuning;  // Where `stepbench tune` searches.
 };
 
 // Where components declare their options. One call gives an option's key, range and help, takes
@@ -65,6 +67,9 @@ class Options {
     Choice(name, chosen, names, help);
     return std::data(entries)[std::ranges::find(names, chosen) - names.begin()];
   }
+
+  // Lets `stepbench tune` vary the number that was declared last, within a range above 0.
+  void Tunable(Range range);
 
   // Whether the user set the option.
   [[nodiscard]] bool Given(std::string_view name) const;

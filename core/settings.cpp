@@ -98,6 +98,12 @@ void Settings::Set(Setting setting) {
   }
 }
 
+void Settings::Merge(const Settings& later) {
+  for (const Setting& setting : later.all()) {
+    Set(setting);
+  }
+}
+
 void Settings::Erase(std::string_view key) {
   std::erase_if(settings_, [&](const Setting& setting) { return setting.key == key; });
 }

@@ -27,6 +27,7 @@ class Settings {
 
   // Replaces any earlier value of the key.
   void Set(Setting setting);
+  void Merge(const Settings& later);
   void Erase(std::string_view key);
   [[nodiscard]] const Setting* Find(std::string_view key) const;
   [[nodiscard]] const std::vector<Setting>& all() const { return settings_; }

@@ -15,7 +15,7 @@ struct Texture {
 
   cv::Mat3w rgb;  // 65535 is 1.
   Rgb mean;
-  float deviation;  // Of green, as a share of its mean.
+  float deviation;  // Of green within 6 cm, as a share of its mean.
   double size_m;    // The length of one repeat.
 };
 

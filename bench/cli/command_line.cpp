@@ -58,6 +58,17 @@ class Grammar {
     train.add_option("--seed", arguments.seed, "Short for --set seed=N");
     AddOutput(train, "File for the weights");
 
+    CLI::App& tune =
+        Add("tune", "Search a detector's options, on scenes kept for that", TuneCommand);
+    AddSuite(tune);
+    AddDetectors(tune);
+    tune.add_option("--budget", arguments.budget, "Candidates to try (100)")
+        ->check(CLI::Range(5, 2000));
+    tune.add_option("--only", arguments.keys, "Tune this option or group alone; may be repeated")
+        ->type_name("KEY")
+        ->allow_extra_args(false);
+    AddOutput(tune, "TOML file for the best options");
+
     CLI::App& list = Add("list", "Show what is built in, and every key", ListCommand);
     list.add_option("TOPIC", arguments.topic, "suites, detectors, scenes, rigs, recipes or keys");
     AddSet(list);

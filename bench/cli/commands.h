@@ -39,6 +39,8 @@ struct Arguments {
 
   std::optional<std::string> task;
   std::string recipe = "variant-5";
+  int budget = 100;
+  std::vector<std::string> keys;
   std::string topic;
   int count = 24;
   std::string show = "colour";
@@ -54,6 +56,7 @@ ExitStatus GenerateCommand(const Arguments& arguments, const Console& console);
 ExitStatus DetectCommand(const Arguments& arguments, const Console& console);
 ExitStatus PreviewCommand(const Arguments& arguments, const Console& console);
 ExitStatus TrainCommand(const Arguments& arguments, const Console& console);
+ExitStatus TuneCommand(const Arguments& arguments, const Console& console);
 ExitStatus ListCommand(const Arguments& arguments, const Console& console);
 
 }  // namespace stepbench

@@ -35,8 +35,11 @@ std::string KeyListing(const Settings& settings) {
   options.RefuseUnknownKeys();
   std::string text;
   for (const Declaration& option : options.declarations()) {
-    text += fmt::format("{} = {}\n    {} ({})\n", option.key, option.value.Toml(), option.help,
-                        option.rule);
+    const std::string tuning = option.tuning ? fmt::format("; tunable from {} to {}",
+                                                           option.tuning->low, option.tuning->high)
+                                             : "";
+    text += fmt::format("{} = {}\n    {} ({}{})\n", option.key, option.value.Toml(), option.help,
+                        option.rule, tuning);
   }
   return text;
 }

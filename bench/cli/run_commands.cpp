@@ -56,11 +56,13 @@ ExitStatus Report(const fs::path& run, const Console& console) {
   return summary.FailedFrames() > 0 ? kIncomplete : kFine;
 }
 
-ExitStatus RunAndReport(const std::vector<TrialSpec>& specs, const Workload& workload,
-                        const fs::path& run, const Console& console) {
+ExitStatus RunAndReport(const std::vector<TrialSpec>& specs, Workload workload, const fs::path& run,
+                        const Console& console) {
+  workload.keep = std::bind_front(SaveRecord, run);
+  workload.run = run;
   {
     Progress progress(console, "Sequences", specs.size());
-    RunTrials(specs, workload, run, progress);
+    RunTrials(specs, workload, progress);
   }
   return Report(run, console);
 }

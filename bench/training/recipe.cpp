@@ -30,9 +30,7 @@ std::vector<LabelledPatch> PatchesOfScene(const Suite& suite, int scene,
 
 Recipe::Recipe(const std::string& name_or_path, const Settings& overrides) {
   SettingsFile file = OpenSettingsFile(name_or_path, {}, BuiltInRecipes(), "recipe");
-  for (const Setting& setting : overrides.all()) {
-    file.settings.Set(setting);
-  }
+  file.settings.Merge(overrides);
   Options options(file.settings);
   std::string suite = "training";
   options.Text("suite", suite, "The suite whose conditions the scenes are drawn from");

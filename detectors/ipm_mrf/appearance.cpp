@@ -91,7 +91,9 @@ LevelTable AppearanceModel::Count(const Appearance& appearance, const cv::Mat1b&
 LevelTable AppearanceModel::Density(const LevelTable& counts) const {
   LevelTable density(levels(), 2);
   for (const int feature : {0, 1}) {
-    density.col(feature) = (kernel_ * counts.col(feature).matrix()).array().max(options_.min_count);
+    const Eigen::ArrayXd smoothed = kernel_ * counts.col(feature).matrix();
+    // A floor in counts would be higher in a small region, and draw the border line to the margin.
+    density.col(feature) = (smoothed / std::max(smoothed.sum(), 1.0)).max(options_.min_share);
     density.col(feature) /= density.col(feature).sum();
   }
   return density;

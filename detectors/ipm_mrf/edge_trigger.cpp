@@ -11,7 +11,7 @@ bool EdgeTrigger::Fires(const cv::Mat1b& bottom_rows) {
   if (!options_.enabled) {
     return true;
   }
-  cv::Canny(bottom_rows, edges_, options_.canny_thresholds[0], options_.canny_thresholds[1]);
+  cv::Canny(bottom_rows, edges_, options_.edge_threshold / 3, options_.edge_threshold);
   const int count = cv::countNonZero(edges_);
   // Measured from the last change, not the last frame, a slow approach adds up at any frame rate.
   if (std::abs(count - count_at_last_change_) >

@@ -69,8 +69,7 @@ class IpmPipeline {
     if (roi_.empty()) {
       return detection;
     }
-    PosedImage present{.odom_from_base = frame.odom_from_base};
-    cv::GaussianBlur(grey, present.grey, {}, options_.warp.blur_px);
+    const PosedImage present{grey, frame.odom_from_base};
     const std::optional<PosedImage> earlier = earlier_frames_.Pair(present);
     const FloorStrip strip{model_.Measure(grey, strip_), frame.odom_from_base};
     floor_.MoveTo(frame.odom_from_base);
@@ -161,10 +160,12 @@ class IpmPipeline {
         earlier.odom_from_base.Isometry().inverse() * present.odom_from_base.Isometry();
     const EarlierPixels source = TraceBack(calibration_, roi_, earlier_base_from_base, world);
     cv::Mat1b predicted;
-    cv::remap(earlier.grey, predicted, source.position, cv::noArray(), cv::INTER_LINEAR);
-    cv::Mat1b difference;
-    cv::absdiff(predicted, present.grey(roi_), difference);
-    return (difference > options_.warp.difference_threshold) & source.valid;
+    cv::remap(earlier.grey, predicted, source.position, cv::noArray(), cv::INTER_CUBIC);
+    // The warp magnifies, so a blur before it would leave the two images unequally sharp.
+    cv::Mat1f difference = cv::Mat1f::zeros(roi_.size());
+    cv::subtract(predicted, present.grey(roi_), difference, source.valid, CV_32F);
+    cv::GaussianBlur(difference, difference, {}, options_.warp.blur_px);
+    return (cv::abs(difference) > options_.warp.difference_threshold) & source.valid;
   }
 
   // The floor distance of the top edge of a row of the ROI, at its middle.

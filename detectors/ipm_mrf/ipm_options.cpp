@@ -5,12 +5,15 @@ namespace {
 
 void DeclareStage(Options options, TriggerOptions& trigger) {
   options.Flag("enabled", trigger.enabled, "Skip frames while the count of edges is steady");
-  options.Numbers("canny_thresholds", trigger.canny_thresholds, {1, 1000},
-                  "Low and high threshold of the edge detector");
+  options.Number("edge_threshold", trigger.edge_threshold, {1, 1000},
+                 "Canny's high threshold; the low one is a third of it");
+  options.Tunable({10, 200});
   options.Integer("min_change_px", trigger.min_change_px, {0, 1e6},
                   "The count of edge pixels must change by more than this");
+  options.Tunable({5, 100});
   options.Number("min_change_share", trigger.min_change_share, {0, 1},
                  "The count must also change by more than this share");
+  options.Tunable({0.02, 0.3});
   options.Integer("hold_frames", trigger.hold_frames, {0, 1000},
                   "Frames examined after a change or an obstacle (paper)");
 }
@@ -18,9 +21,12 @@ void DeclareStage(Options options, TriggerOptions& trigger) {
 void DeclareStage(Options options, WarpOptions& warp) {
   options.Number("min_travel_m", warp.min_travel_m, {0.001, 1},
                  "Least travel between the two frames compared");
-  options.Number("blur_px", warp.blur_px, {0.1, 10}, "Gaussian blur of both frames");
-  options.Integer("difference_threshold", warp.difference_threshold, {1, 254},
-                  "A pixel is flagged when it differs by more grey levels than this");
+  options.Number("blur_px", warp.blur_px, {0.1, 10},
+                 "Gaussian blur of the difference between the frames");
+  options.Tunable({0.5, 3});
+  options.Number("difference_threshold", warp.difference_threshold, {1, 254},
+                 "A pixel is flagged when it differs by more grey levels than this");
+  options.Tunable({2, 30});
   options.Integer("min_flagged_px", warp.min_flagged_px, {0, 1e6},
                   "Threshold1, which N_floor must exceed (paper)");
   options.Number("min_ratio", warp.min_ratio, {0, 100},
@@ -35,8 +41,10 @@ void DeclareStage(Options options, AppearanceOptions& appearance) {
                  "Sigma squared of Eq. 4, as a share of the largest det g (paper)");
   options.Number("kernel_sigma_levels", appearance.kernel_sigma_levels, {0.1, 32},
                  "Width of the density kernel of Eqs. 6 and 10");
-  options.Number("min_count", appearance.min_count, {1e-6, 100},
-                 "Least count of a level, which keeps logarithms finite");
+  options.Tunable({0.4, 5});
+  options.Number("min_share", appearance.min_share, {1e-9, 0.1},
+                 "Least probability of a level, which keeps logarithms finite");
+  options.Tunable({1e-6, 1e-2});
 }
 
 void DeclareStage(Options options, BorderOptions& border) {
@@ -44,6 +52,7 @@ void DeclareStage(Options options, BorderOptions& border) {
                   "Reduction of each side for the first scan; 4 gives 1/16 of the area (paper)");
   options.Integer("margin_rows", border.margin_rows, {1, 100},
                   "Least number of rows on either side of the line");
+  options.Tunable({2, 16});
 }
 
 void DeclareStage(Options options, FloorQueueOptions& floor) {
@@ -66,11 +75,14 @@ void DeclareStage(Options options, FloorQueueOptions& floor) {
 
 void DeclareStage(Options options, SegmentationOptions& mrf) {
   options.Number("lambda", mrf.lambda, {0, 100}, "Weight of the smoothness term of Eq. 13");
+  options.Tunable({0.5, 30});
   options.Number("sigma_scale", mrf.sigma_scale, {0.1, 10},
                  "Sigma of Eq. 13, in root-mean-square differences between neighbours");
+  options.Tunable({0.5, 5});
   options.Integer("opening_px", mrf.opening_px, {1, 31}, "Side of the morphological opening");
   options.Integer("median_columns", mrf.median_columns, {1, 101},
                   "Width of the median filter on the obstacle's foot");
+  options.Tunable({3, 25});
   if (mrf.opening_px % 2 == 0) {
     options.Refuse("opening_px", "must be odd, or the opening shifts the mask. Add or take 1.");
   }

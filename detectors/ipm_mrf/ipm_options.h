@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "core/options.h"
 
 namespace stepbench {
@@ -10,16 +8,16 @@ namespace stepbench {
 
 struct TriggerOptions {
   bool enabled = true;
-  std::array<double, 2> canny_thresholds = {50, 150};
+  double edge_threshold = 140;
   int min_change_px = 30;
-  double min_change_share = 0.15;
+  double min_change_share = 0.04;
   int hold_frames = 3;
 };
 
 struct WarpOptions {
   double min_travel_m = 0.05;
-  double blur_px = 1;
-  int difference_threshold = 15;
+  double blur_px = 0.86;
+  double difference_threshold = 8.3;
   int min_flagged_px = 300;
   double min_ratio = 1.5;
 };
@@ -28,13 +26,13 @@ struct AppearanceOptions {
   int levels = 64;
   int texture_window_px = 6;
   double texture_scale_share = 0.001;
-  double kernel_sigma_levels = 1.5;
-  double min_count = 1;
+  double kernel_sigma_levels = 2.7;
+  double min_share = 0.004;
 };
 
 struct BorderOptions {
   int coarse_step_px = 4;
-  int margin_rows = 4;
+  int margin_rows = 15;
 };
 
 struct FloorQueueOptions {
@@ -47,8 +45,8 @@ struct FloorQueueOptions {
 };
 
 struct SegmentationOptions {
-  double lambda = 5;
-  double sigma_scale = 1;
+  double lambda = 2.6;
+  double sigma_scale = 0.5;
   int opening_px = 3;
   int median_columns = 5;
 };

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/progress.h"
+#include "bench/suite.h"
+#include "reports/summary.h"
+
+namespace stepbench {
+
+// What tuning raises: the mean of the pooled F1 score and the detection rate, less the rate of
+// false stops. A detector that fails on any frame gets -1.
+[[nodiscard]] double Merit(const Summary& summary);
+
+struct Candidate {
+  Settings settings;  // Only the tuned keys.
+  double merit = 0;
+};
+
+// A seeded search over one detector's tunable options. Each round runs its candidates side by side
+// on the same frames, and draws the next ones around the best so far, ever closer.
+class Tuner {
+ public:
+  // `overrides` names the detector. `keys` narrows the search to some of its options.
+  Tuner(const std::string& suite, Settings overrides, const std::vector<std::string>& keys);
+
+  // Returns `budget` candidates, of which the first has the suite's own values.
+  [[nodiscard]] std::vector<Candidate> Search(int budget, const Console& console) const;
+
+ private:
+  using Point = Eigen::ArrayXd;  // Each axis from 0 to 1.
+
+  [[nodiscard]] Settings SettingsAt(const Point& point) const;
+  void Evaluate(std::span<Candidate> candidates, Progress& progress) const;
+
+  std::string suite_name_;
+  Settings overrides_;
+  Suite suite_;
+  std::vector<Declaration> axes_;
+};
+
+}  // namespace stepbench
