@@ -1,5 +1,6 @@
 #include "sim/renderer.h"
 
+#include "sim/cycles/cycles_renderer.h"
 #include "sim/embree/embree_renderer.h"
 
 namespace stepbench {
@@ -11,6 +12,7 @@ RendererFactory ConfigureRenderer(Options options) {
   };
   static constexpr std::array kEngines = {
       Engine{"embree", ConfigureEmbree},
+      Engine{"cycles", ConfigureCycles},
   };
   return options.Entry("engine", "embree", kEngines, "What draws the frames").configure(options);
 }

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace stepbench {
+
+// A child ended, hung or talked without end. The message is a predicate, such as "exited with
+// status 3", so that the caller can put its own name for the child in front.
+class SubprocessError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A time limit that several calls can share. It starts when it is made.
+class Deadline {
+ public:
+  explicit Deadline(double limit_s) : limit_s_(limit_s) {}
+
+  [[nodiscard]] double limit_s() const { return limit_s_; }
+  [[nodiscard]] bool Passed() const;
+
+ private:
+  double limit_s_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+struct SubprocessOptions {
+  std::vector<std::string> command;      // The program, sought on PATH, and its arguments.
+  std::vector<std::string> environment;  // "NAME=value", on top of our own.
+  // A temporary folder to remove if this process is killed before it can do so itself.
+  std::filesystem::path scratch;
+  std::size_t longest_line = 1 << 20;
+};
+
+// The executable file that a path, or a bare name on PATH, stands for.
+[[nodiscard]] std::optional<std::filesystem::path> FindProgram(const std::string& name);
+
+// A child that is spoken to in lines. It runs in a process group of its own, which is killed when
+// the object is destroyed or this process ends, even by SIGKILL. For one thread at a time.
+class Subprocess {
+ public:
+  // Throws InputError if the program cannot be started.
+  explicit Subprocess(const SubprocessOptions& options);
+
+  // Both throw SubprocessError if the child ends or the deadline passes before they are done.
+  void Write(std::string_view bytes, const Deadline& deadline);
+  [[nodiscard]] std::string ReadLine(const Deadline& deadline);  // Without its line end.
+
+  // The last few thousand bytes that the child has written to its standard error.
+  [[nodiscard]] const std::string& error_tail() const { return error_tail_; }
+
+ private:
+  class Descriptor {
+   public:
+    explicit Descriptor(int number = -1) : number_(number) {}
+    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+    ~Descriptor() { Close(); }
+
+    [[nodiscard]] int number() const { return number_; }
+    void Close();
+    // Appends what can be read at once, closes at the end of the file, and says if there was any.
+    bool ReadInto(std::string& text);
+
+   private:
+    int number_;
+  };
+
+  struct Pipe {
+    [[nodiscard]] static Pipe Open();
+    Descriptor read;
+    Descriptor write;
+  };
+
+  struct Group {
+    Group() = default;
+    Group(const Group&) = delete;
+    Group& operator=(const Group&) = delete;
+    ~Group();
+
+    pid_t guard = 0;  // The leader, which kills the group when `lifeline_` closes.
+    pid_t child = 0;
+  };
+
+  // Waits briefly for the child to write or, if `writing`, to read, and collects its output.
+  void Pump(const Deadline& deadline, bool writing);
+  // In words, or none while the child runs.
+  [[nodiscard]] std::optional<std::string> ExitStatus() const;
+
+  std::size_t longest_line_;
+  Pipe lifeline_ = Pipe::Open();
+  Pipe input_ = Pipe::Open();  // Its read end stays open here, so writing never raises SIGPIPE.
+  Pipe output_ = Pipe::Open();
+  Pipe errors_ = Pipe::Open();
+  Group group_;
+  std::string unread_;
+  std::string error_tail_;
+};
+
+}  // namespace stepbench
