@@ -18,6 +18,10 @@ Json = dict[str, Any]
 COAT_INDEX = 1.5
 UV_ATTRIBUTE = "texture_uv"
 
+# Cycles' tabulated pixel filter has its middle half an entry to the right of and above the pixel's.
+# Seen from a camera 6 cm high, that is millimetres of depth on far ground.
+FILTER_OFFSET_PX = 0.5 / 1022
+
 
 class Graph:
     """Builds a shader node tree from expressions."""
@@ -181,6 +185,7 @@ def load_scene(scene: Any, spec: Json) -> None:
 def aim_camera(scene: Any, view: Json) -> None:
     width, height = view["size"]
     fx, fy, cx, cy = view["pinhole"]
+    cx, cy = cx + FILTER_OFFSET_PX, cy - FILTER_OFFSET_PX
     scene.render.resolution_x, scene.render.resolution_y = width, height
     scene.render.pixel_aspect_x, scene.render.pixel_aspect_y = max(fy / fx, 1), max(fx / fy, 1)
     camera = scene.camera.data

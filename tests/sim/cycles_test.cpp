@@ -49,9 +49,11 @@ TEST(Cycles, AgreesWithEmbreeOnDepthAndObjects) {
   SKIP_WITHOUT_BLENDER();
   const RendererFactory cycles = CyclesWith({});
   for (const std::string preset : {"robot", "handheld"}) {
-    SCOPED_TRACE(preset);
-    const Simulation trial = SimulateWith({"rig.preset=" + preset});
-    ExpectSameGeometry(cycles, trial.scene(), trial.ViewpointOf(0).view);
+    for (const int number : {1, 2, 3}) {
+      SCOPED_TRACE(fmt::format("{} trial {}", preset, number));
+      const Simulation trial = SimulateWith({"rig.preset=" + preset}, number);
+      ExpectSameGeometry(cycles, trial.scene(), trial.ViewpointOf(trial.FrameCount() / 2).view);
+    }
   }
 }
 
