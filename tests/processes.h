@@ -10,7 +10,7 @@ namespace stepbench {
 
 // Matches a callable that throws a SubprocessError whose message holds each of the parts.
 template <typename... Parts>
-auto FailsWith(Parts... parts) {
+auto FailsWith(const Parts&... parts) {
   return testing::ThrowsMessage<SubprocessError>(testing::AllOf(testing::HasSubstr(parts)...));
 }
 
