@@ -26,8 +26,7 @@ cv::Mat1b DepthEdges(const DepthImage& depth) {
 std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& truth,
                                        const Architecture& architecture, Random& random) {
   const int side = architecture.patch_px;
-  const cv::Point centre(architecture.Centre(), architecture.Centre());
-  const cv::Rect area = cv::boundingRect(truth.scored) - centre + cv::Size(side, side);
+  const cv::Rect area = InputArea(architecture, cv::boundingRect(truth.scored));
   const cv::Mat input = NetworkInput(frame, area);
 
   const cv::Mat1b step = (AnswerKey(truth, Task::kStepEdge).roles() & AnswerKey::kStrictTruth) != 0;
@@ -44,7 +43,7 @@ std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& tru
     for (int i = 0; i < std::min<int>(count, pixels.size() / 8); ++i) {
       const cv::Point pixel = pixels[random.Below(static_cast<int>(pixels.size()))];
       patches.push_back(
-          {input(cv::Rect(pixel - centre - area.tl(), cv::Size(side, side))).clone(), label});
+          {input(InputArea(architecture, {pixel, cv::Size(1, 1)}) - area.tl()).clone(), label});
     }
   };
   take(10, step, PatchClass::kStep);
@@ -53,7 +52,9 @@ std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& tru
   take(14, plane & (to_step_px < side / 2), PatchClass::kPlane);
   take(6, plane & (to_step_px < 2 * side), PatchClass::kPlane);
   take(14, plane & Outline(truth.labels, side / 2) & (to_step_px > side / 2), PatchClass::kPlane);
-  take(12, plane, PatchClass::kPlane);
+  take(10, plane & Outline(truth.scored, side / 4) & (truth.labels != kBackdrop),
+       PatchClass::kPlane);
+  take(10, plane, PatchClass::kPlane);
   return patches;
 }
 

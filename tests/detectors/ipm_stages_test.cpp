@@ -30,11 +30,12 @@ Eigen::ArrayXd DirectDensity(const cv::Mat1b& levels) {
     const Eigen::ArrayXd kernel = (-offsets.square() / (2 * 1.5 * 1.5)).exp();
     density += kernel / kernel.sum();
   }
-  return density.max(1) / density.max(1).sum();
+  density = (density / density.sum()).max(1e-3);
+  return density / density.sum();
 }
 
 TEST(BorderLine, ScanEqualsTheDoubleIntegral) {
-  const AppearanceModel model({});
+  const AppearanceModel model({.kernel_sigma_levels = 1.5, .min_share = 1e-3});
   const Appearance roi{TwoBands(17, 20, Random(1)), TwoBands(17, 34, Random(2))};
   const auto joint = [&](int first, int end) -> Eigen::ArrayXXd {
     return DirectDensity(roi.intensity.rowRange(first, end)).matrix() *
@@ -52,9 +53,9 @@ TEST(BorderLine, CoarseThenFineFindsEveryRow) {
   const AppearanceModel model({});
   for (int line = 4; line <= 36; ++line) {
     const Appearance roi{TwoBands(line, 30, Random(1)), TwoBands(line, 34, Random(2))};
-    EXPECT_EQ(FindBorderLine(model, roi, 0, {}), line);
-    EXPECT_GE(FindBorderLine(model, roi, 21, {}), 21);
-    EXPECT_FALSE(FindBorderLine(model, roi, 37, {}));
+    EXPECT_EQ(FindBorderLine(model, roi, 0, {.margin_rows = 4}), line);
+    EXPECT_GE(FindBorderLine(model, roi, 21, {.margin_rows = 4}), 21);
+    EXPECT_FALSE(FindBorderLine(model, roi, 37, {.margin_rows = 4}));
   }
 }
 

@@ -1,0 +1,113 @@
+#include "core/image_file.h"
+#include "core/parallel.h"
+#include "detectors/registry.h"
+#include "tests/bench/program.h"
+#include "tests/sim/simulate.h"
+
+namespace stepbench {
+namespace {
+
+// What every detector promises.
+class DetectorContract : public testing::TestWithParam<DetectorKind> {
+ protected:
+  // The scores of a whole sequence, one under the other.
+  static cv::Mat1b Play(Detector& detector, Simulation& simulation, const StageSink& stages = {}) {
+    detector.StartSequence(simulation.calibration(), simulation.zone());
+    cv::Mat1b scores;
+    for (int i = 0; i < simulation.FrameCount(); ++i) {
+      const Detection detection =
+          detector.Detect(simulation.Read(i, kBothImages, false).frame, stages);
+      EXPECT_EQ(detection.score.size(), simulation.calibration().camera.Size());
+      scores.push_back(detection.score);
+    }
+    return scores;
+  }
+
+  std::unique_ptr<Detector> detector = GetParam().configure(Options()).make();
+};
+
+TEST_P(DetectorContract, ForgetsEarlierSequencesAndIgnoresWhoIsWatching) {
+  Simulation step = SimulateWith({"scene.height_m=0.04", "scene.distance_m=0.7"}, 3);
+  Simulation other = SimulateWith({"rig.resolution_px=[161, 123]", "scene.distance_m=0.5"}, 1);
+  const cv::Mat1b first = Play(*detector, step);
+  Play(*detector, other);
+  int pictures = 0;
+  const cv::Mat1b again =
+      Play(*detector, step, [&](std::string_view, const cv::Mat&) { ++pictures; });
+  EXPECT_GT(cv::countNonZero(first >= kPositiveScore), 0);
+  EXPECT_EQ(cv::norm(first, again), 0);
+  EXPECT_GT(pictures, 0);
+}
+
+TEST_P(DetectorContract, FindsNothingInBlankFrames) {
+  Simulation simulation = SimulateWith({"scene.distance_m=0.5"});
+  detector->StartSequence(simulation.calibration(), simulation.zone());
+  for (int i = 0; i < simulation.FrameCount(); ++i) {
+    Frame frame = simulation.Read(i, kBothImages, false).frame;
+    frame.colour->bgr.setTo(0);
+    frame.depth->counts.setTo(0);
+    const Detection detection = detector->Detect(frame, {});
+    EXPECT_EQ(cv::countNonZero(detection.score >= kPositiveScore), 0);
+    EXPECT_FALSE(detection.distance_m);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, DetectorContract,
+                         testing::ValuesIn(DetectorKinds().begin(), DetectorKinds().end()),
+                         NameOfEntry());
+
+using Detectors = ProgramTest;
+
+TEST_F(Detectors, EachFindsASixCentimetreStepOnItsPapersRig) {
+  for (const std::string suite : {"quick-robot", "quick-handheld"}) {
+    ASSERT_EQ(Stepbench({"run", suite, "--set", "scene.height_m=0.06", "--set", "rig.depth=ideal",
+                         "--trials", "20", "-o", At(suite)}),
+              0);
+    for (const Json& row : AccuracyRows(suite)) {
+      EXPECT_GE(row.at("detection_rate").at("value"), 0.8) << suite << " " << row.at("detector");
+      EXPECT_LE(row.at("false_alarm_rate").at("value"), 0.1) << suite << " " << row.at("detector");
+    }
+  }
+}
+
+TEST_F(Detectors, MarkTheCurbInARealFrameWithoutBeingToldTheMount) {
+  const std::filesystem::path data = PublicData("real/gmrpd-curb");
+  SKIP_WITHOUT(data);
+  std::vector<std::string> command = {"detect",
+                                      "--depth",
+                                      data / "sample2_depth_u16.png",
+                                      "--rgb",
+                                      data / "sample2_rgb.png",
+                                      "--camera",
+                                      "925,925,640,360",
+                                      "--detector",
+                                      "plane-contour",
+                                      "-o",
+                                      At("out")};
+  EXPECT_EQ(Stepbench(command), 2);
+  EXPECT_THAT(complaint, testing::HasSubstr("--depth-scale"));
+
+  command.insert(command.end(), {"--depth-scale", "1000"});
+  ASSERT_EQ(Stepbench(command), 0) << complaint;
+  const Json steps = Json::parse(ReadFile(At("out/detection.json"))).at("steps");
+  EXPECT_NEAR(steps.at(0).at("height_m"), -0.115, 0.025);
+  const cv::Mat1b marked = ReadImage(At("out/mask.png")) >= kPositiveScore;
+  EXPECT_GT(cv::countNonZero(marked(cv::Rect(0, 330, 400, 220))), 300);
+  EXPECT_EQ(cv::countNonZero(marked(cv::Rect(300, 520, 600, 200))), 0);
+}
+
+TEST_F(Detectors, TuningMendsABadThreshold) {
+  const std::string suite = SuiteFile(
+      "trials = 3\nscene.distance_m = 0.7\ndetectors = "
+      "['ipm-mrf']\ndetector.ipm-mrf.warp.difference_threshold = 30");
+  ASSERT_EQ(Stepbench({"tune", suite, "--only", "difference_threshold", "--budget", "15", "-o",
+                       At("best.toml")}),
+            0)
+      << complaint;
+  const Settings best = Settings::FromToml(ReadFile(At("best.toml")), "best.toml");
+  ASSERT_EQ(best.all().size(), 1U);
+  EXPECT_LT(best.all().front().value.Number(), 20);
+}
+
+}  // namespace
+}  // namespace stepbench
