@@ -3,7 +3,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "bench/answer_key.h"
+#include "core/units.h"
 #include "detectors/patch_cnn/network_input.h"
+#include "detectors/patch_cnn/normals.h"
 
 namespace stepbench {
 namespace {
@@ -21,10 +23,22 @@ cv::Mat1b DepthEdges(const DepthImage& depth) {
   return spread > cv::Mat1w(cv::max(depth.counts / 10, 0.1 * depth.counts_per_m));
 }
 
+// Where normals lean from the vertical by more than sloping ground explains.
+cv::Mat1b Tilted(const Frame& frame, cv::Rect area) {
+  cv::Mat1f upward;
+  cv::extractChannel(SurfaceNormals(*frame.depth, frame.down_in_camera, area), upward, 2);
+  cv::Mat1b tilted = cv::Mat1b::zeros(frame.depth->counts.size());
+  cv::inRange(upward, 1e-3, std::cos(Radians(3)), tilted(area));
+  return tilted;
+}
+
 }  // namespace
 
 std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& truth,
                                        const Architecture& architecture, Random& random) {
+  if (cv::countNonZero(truth.scored) == 0) {
+    return {};
+  }
   const int side = architecture.patch_px;
   const cv::Rect area = InputArea(architecture, cv::boundingRect(truth.scored));
   const cv::Mat input = NetworkInput(frame, area);
@@ -46,8 +60,11 @@ std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& tru
           {input(InputArea(architecture, {pixel, cv::Size(1, 1)}) - area.tl()).clone(), label});
     }
   };
-  take(10, step, PatchClass::kStep);
-  take(12, step & Outline(step, 7), PatchClass::kStep);
+  // A deep drop leaves no trace in clean normals. From such patches a network learns only where
+  // steps tend to be in the image, and then marks level ground there.
+  const cv::Mat1b visible_step = step & Tilted(frame, cv::boundingRect(truth.scored));
+  take(10, visible_step, PatchClass::kStep);
+  take(12, visible_step & Outline(step, 7), PatchClass::kStep);
   take(8, occlusion, PatchClass::kOcclusion);
   take(14, plane & (to_step_px < side / 2), PatchClass::kPlane);
   take(6, plane & (to_step_px < 2 * side), PatchClass::kPlane);
