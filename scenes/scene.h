@@ -48,9 +48,10 @@ struct Lighting {
 
 // What a trial is about. A control keeps the footprint, so that it is scored on the same frames.
 struct Hazard {
-  double distance_m = 0;           // Along x from the first camera.
-  Polyline footprint;              // Where it meets the ground on which the camera travels.
-  Polyline lip;                    // A step's upper edge.
+  double distance_m = 0;  // Along x from the first camera.
+  Polyline footprint;     // Where it meets the ground on which the camera travels.
+  Polyline lip;           // A step's upper edge.
+  Polyline outline;       // Of an object, on the floor. Its footprint is just a mark at its front.
   std::optional<double> height_m;  // Negative for a drop. None in a control.
 };
 

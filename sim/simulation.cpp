@@ -46,6 +46,13 @@ void Simulation::PlanFrames() {
     }
     facts_.push_back({time_s, sighting.in_zone, sighting.distance_m});
   }
+  // The footprint decides the frames, which a control shares. An object's own outline is nearer.
+  for (int index = 0; index < FrameCount(); ++index) {
+    if (const auto nearest_m =
+            Sight(scene_.hazard.outline, ViewpointOf(index), world_.zone).distance_m) {
+      facts_[index].distance_m = nearest_m;
+    }
+  }
 }
 
 SequenceTruth Simulation::Truth() const {

@@ -8,6 +8,7 @@ namespace stepbench {
 namespace {
 
 constexpr double kStretchM = 0.05;
+constexpr int kColumnBins = 40;  // An object's stretches are columns of the image.
 
 // Calls `visit(pixel, p_in_camera)` along the part of a line that is in the image, about twice a
 // pixel.
@@ -141,7 +142,12 @@ FrameTruth MakeTruth(const Scene& scene, const Rendering& rendering, const Viewp
   const auto rays = RaysOf(view.camera);
   Stretches stretches(scene.hazard.footprint);
   const auto mark_target = [&](cv::Point pixel) {
-    if (truth.scored(pixel) != 0) {
+    if (truth.scored(pixel) == 0) {
+      return;
+    }
+    if (!scene.hazard.outline.empty()) {
+      truth.target(pixel) = 1 + pixel.x * kColumnBins / size.width;
+    } else {
       const Eigen::Vector3f p = rendering.depth_m(pixel) * (*rays)(pixel.y, pixel.x);
       truth.target(pixel) = stretches.Number(view.world_from_camera * p.cast<double>());
     }
