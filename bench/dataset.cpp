@@ -24,6 +24,7 @@ Json TrialJson(const TrialSpec& spec, const SequenceTruth& truth) {
                {"control_index", spec.control_index},
                {"simulator_version", truth.simulator_version},
                {"height_m", truth.height_m},
+               {"has_hazard", truth.has_hazard},
                {"confirm_s", truth.confirm_s},
                {"tasks", Json::array()}};
   for (const Task task : truth.tasks) {
@@ -80,6 +81,7 @@ TrialSpec ReadTrialSpec(const std::filesystem::path& folder) {
 SequenceTruth SavedSequence::Truth() const {
   return ReadTrialJson(folder_, [&](const Json& json) {
     SequenceTruth truth{.height_m = json.at("height_m").get<std::optional<double>>(),
+                        .has_hazard = json.at("has_hazard"),
                         .confirm_s = json.at("confirm_s"),
                         .simulator_version = json.at("simulator_version")};
     for (const Json& task : json.at("tasks")) {

@@ -89,6 +89,9 @@ void AddFrames(const SequencePass& pass, int detector, const ScoredControl& cont
     answer.key->CountStretches(control.frames[i].unexplained,
                                record.control_frames.emplace_back(control.frames[i].record));
   }
+  if (!pass.truth.has_hazard) {
+    record.frames.clear();
+  }
 }
 
 void ScoreHazard(const TrialSpec& spec, const std::vector<ScoredControl>& controls,

@@ -1,5 +1,9 @@
 #include "scenes/family.h"
 
+#include "scenes/families/curb.h"
+#include "scenes/families/floor_change.h"
+#include "scenes/families/obstacle.h"
+#include "scenes/families/raised.h"
 #include "scenes/families/step.h"
 
 namespace stepbench {
@@ -8,6 +12,15 @@ std::span<const SceneFamily> SceneFamilies() {
   static constexpr std::array kFamilies = {
       SceneFamily{"step-up", "One straight step up", ConfigureStepUp},
       SceneFamily{"step-down", "One straight drop", ConfigureStepDown},
+      SceneFamily{"curb", "Up or down; square, bevelled or rounded; straight, curved or side-on",
+                  ConfigureCurb},
+      SceneFamily{"sill", "A door sill: up, across and down again", ConfigureSill},
+      SceneFamily{"stairs", "A flight, up or down", ConfigureStairs},
+      SceneFamily{"platform", "A raised square", ConfigurePlatform},
+      SceneFamily{"lifted-slab", "A paving slab whose near edge has risen", ConfigureLiftedSlab},
+      SceneFamily{"obstacle", "The IPM paper's ten household obstacles", ConfigureObstacle},
+      SceneFamily{"floor-change", "The IPM paper's four floors that change and hold no obstacle",
+                  ConfigureFloorChange},
   };
   return kFamilies;
 }

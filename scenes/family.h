@@ -16,12 +16,14 @@ struct SceneRequest {
   Random random;  // The trial's. It is the same in every condition, so comparisons are paired.
   int trial = 0;
   bool control = false;  // The same scene without its hazard. It must not depend on the height.
+  double approach_angle_deg = 0;  // Turns the hazard, for an oblique path.
 };
 
 // A family of scenes whose options are settled.
 struct SceneGenerator {
   std::vector<Task> tasks;  // Those that mean something on its hazard.
   std::function<Scene(const SceneRequest&)> make;
+  bool has_hazard = true;
 };
 
 struct SceneFamily {

@@ -7,6 +7,19 @@
 namespace stepbench {
 namespace {
 
+struct NamedFloor {
+  std::string_view name;
+  Pattern pattern;
+};
+
+constexpr std::array<NamedFloor, 7> kNamedFloors = {{{"asphalt", Pattern::kAsphalt},
+                                                     {"carpet", Pattern::kCarpet},
+                                                     {"concrete", Pattern::kConcrete},
+                                                     {"marble", Pattern::kMarble},
+                                                     {"pavers", Pattern::kPavers},
+                                                     {"tile", Pattern::kTile},
+                                                     {"wood", Pattern::kWood}}};
+
 // The contrast at which a vertical face's texture deviates by so many grey levels. Such a face gets
 // about half of the floor's light, and the sRGB curve is close to a power of 1 / 2.2.
 float ContrastForGreyLevels(const Material& material, double grey_levels) {
@@ -17,24 +30,36 @@ float ContrastForGreyLevels(const Material& material, double grey_levels) {
 
 }  // namespace
 
+std::vector<std::string_view> FloorNames() {
+  std::vector<std::string_view> names = {"any"};
+  std::ranges::transform(kNamedFloors, std::back_inserter(names), &NamedFloor::name);
+  return names;
+}
+
+Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random) {
+  Material material = RandomMaterial(pattern, random);
+  material.contrast = static_cast<float>(options.floor_contrast);
+  material.gloss = static_cast<float>(options.floor_gloss);
+  material.roughness = static_cast<float>(options.floor_roughness);
+  return material;
+}
+
 Floors ChooseFloors(const Site& site) {
   using enum Pattern;
   Random random = site.Stream("floors");
   const auto floor = [&] {
     const Pattern pattern = site.indoors() ? random.Pick({kWood, kTile, kCarpet, kMarble})
                                            : random.Pick({kConcrete, kAsphalt, kPavers});
-    Material material = RandomMaterial(pattern, random);
-    material.contrast = static_cast<float>(site.options().floor_contrast);
-    return material;
+    const auto* named = std::ranges::find(kNamedFloors, site.options().floor, &NamedFloor::name);
+    return FloorMaterial(site.options(), named != kNamedFloors.end() ? named->pattern : pattern,
+                         random);
   };
   Floors floors{.near = floor(), .far = floor()};
   const Pattern riser =
       site.indoors() ? random.Pick({kWood, kGranite}) : random.Pick({kGranite, kConcrete, kBrick});
   floors.riser = RandomMaterial(riser, random);
   floors.riser.contrast = ContrastForGreyLevels(floors.riser, site.options().riser_texture_grey);
-  floors.stripe = {.texture = TextureOf(kConcrete),
-                   .colour = random.Pick<Rgb>(
-                       {{0.65F, 0.48F, 0.05F}, {0.65F, 0.65F, 0.62F}, {0.05F, 0.05F, 0.05F}})};
+  floors.stripe = RandomRoadPaint(random);
 
   const bool changes = random.Chance(0.3) || site.trial() % 2 == 0;
   const bool painted = random.Chance(0.3);
@@ -47,9 +72,9 @@ Floors ChooseFloors(const Site& site) {
   return floors;
 }
 
-GroundProfile::GroundProfile(Site& site, double cell_m)
+GroundProfile::GroundProfile(Site& site, const GroundShape& shape)
     : site_(site),
-      cell_m_(cell_m),
+      shape_(shape),
       ys_(GradedLines(site.bounds().min().y(), site.bounds().max().y(), site.indoors() ? 0.08 : 4,
                       [this](double y) { return Coarsest(y); })),
       x_m_(site.bounds().min().x()),
@@ -71,11 +96,14 @@ void GroundProfile::LineTo(double x_m, double z_m, const Material& material, Lab
   Mesh mesh = Sheet(us, ys_, [&](double u, double y) {
     // `lerp` is exact at both ends, so neighbouring sheets meet without a crack.
     const double share = (u - us.front()) / (us.back() - us.front());
-    return Eigen::Vector3d(std::lerp(x_m_, x_m, share), y, std::lerp(z_m_, z_m, share));
+    return Bent(std::lerp(x_m_, x_m, share), y, std::lerp(z_m_, z_m, share));
   });
-  if (steep || turn_texture_) {
-    for (Eigen::Vector2f& uv : mesh.uvs) {
-      uv.reverseInPlace();
+  for (std::size_t i = 0; i < mesh.uvs.size(); ++i) {
+    if (!steep) {
+      mesh.uvs[i].x() = mesh.positions[i].x();  // A bend moves the edge, not the paving.
+    }
+    if (steep || turn_texture_) {
+      mesh.uvs[i].reverseInPlace();
     }
   }
   site_.Add(std::move(mesh), material, label, is_hazard);
@@ -87,16 +115,46 @@ void GroundProfile::LevelTo(double x_m, const Material& material) {
   LineTo(x_m, z_m_, material, z_m_ > 0 ? kStepTop : kGround);
 }
 
+void GroundProfile::Step(const std::vector<Eigen::Vector2d>& moves, const Material& material,
+                         bool is_hazard) {
+  Scene& scene = site_.scene;
+  const Polyline start = Edge();
+  const double start_m = z_m_;
+  for (const Eigen::Vector2d& move : moves) {
+    LineTo(x_m_ + move.x(), z_m_ + move.y(), material, kRiser, is_hazard);
+  }
+  if (is_hazard) {
+    scene.hazard.footprint = start;
+  }
+  if (z_m_ == start_m) {
+    return;
+  }
+  (is_hazard ? scene.hazard.lip : scene.other_lips.emplace_back()) =
+      z_m_ > start_m ? Edge() : start;
+  if (is_hazard) {
+    scene.hazard.height_m = z_m_ - start_m;
+  }
+}
+
 Polyline GroundProfile::Edge() const {
   Polyline line;
   for (const double y : ys_) {
-    line.emplace_back(x_m_, y, z_m_);
+    line.push_back(Bent(x_m_, y, z_m_));
   }
   return site_.ToWorld(line);
 }
 
+Eigen::Vector3d GroundProfile::Bent(double x_m, double y_m, double z_m) const {
+  if (shape_.bend_radius_m > 0) {
+    // The bend fades with distance from the edge, so the bounds stay straight.
+    const double fade = std::clamp((2.4 - std::abs(x_m)) / 2, 0.0, 1.0);
+    x_m += fade * kDeepestBendM * std::tanh(y_m * y_m / (2 * shape_.bend_radius_m * kDeepestBendM));
+  }
+  return {x_m, y_m, z_m};
+}
+
 double GroundProfile::Coarsest(double position_m) const {
-  return cell_m_ + 0.16 * std::abs(position_m);
+  return shape_.cell_m + 0.16 * std::abs(position_m);
 }
 
 }  // namespace stepbench

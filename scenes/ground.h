@@ -3,8 +3,14 @@
 #include <vector>
 
 #include "scenes/site.h"
+#include "scenes/textures.h"
 
 namespace stepbench {
+
+[[nodiscard]] std::vector<std::string_view> FloorNames();
+
+// A floor with the options' contrast and gloss.
+[[nodiscard]] Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random);
 
 // What the ground is made of.
 struct Floors {
@@ -19,11 +25,17 @@ struct Floors {
 // change, so colour never gives a step away.
 [[nodiscard]] Floors ChooseFloors(const Site& site);
 
+inline constexpr double kDeepestBendM = 1.5;
+
+struct GroundShape {
+  double cell_m = 0.25;      // The spacing of vertices near the origin: the detail of soft shadows.
+  double bend_radius_m = 0;  // The edge curves away from the camera, and then straightens.
+};
+
 // Lays the ground as a cross-section swept along the edge, from the near bound to the far one.
 class GroundProfile {
  public:
-  // `cell_m` is the spacing of vertices near the origin, which sets the detail of soft shadows.
-  explicit GroundProfile(Site& site, double cell_m = 0.25);
+  GroundProfile(Site& site, const GroundShape& shape);
 
   // Carries the ground on to a point of the cross-section.
   void LineTo(double x_m, double z_m, const Material& material, Label label,
@@ -31,6 +43,10 @@ class GroundProfile {
 
   // Carries it on at its present level.
   void LevelTo(double x_m, const Material& material);
+
+  // Adds a riser, given as moves (across, up), and records its lip and footprint in the scene.
+  // Moves of zero, as in a control, leave only the footprint.
+  void Step(const std::vector<Eigen::Vector2d>& moves, const Material& material, bool is_hazard);
 
   // The line, in the world, that the present point sweeps.
   [[nodiscard]] Polyline Edge() const;
@@ -41,8 +57,10 @@ class GroundProfile {
  private:
   [[nodiscard]] double Coarsest(double position_m) const;
 
+  [[nodiscard]] Eigen::Vector3d Bent(double x_m, double y_m, double z_m) const;
+
   Site& site_;
-  double cell_m_;
+  GroundShape shape_;
   std::vector<double> ys_;
   double x_m_;
   double z_m_ = 0;

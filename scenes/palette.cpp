@@ -25,6 +25,7 @@ Rgb UsualColour(Pattern pattern, Random& random) {
     case Pattern::kConcrete:
       return between({0.24F, 0.24F, 0.23F}, {0.44F, 0.42F, 0.38F}, 0.02);
     case Pattern::kFabric:
+    case Pattern::kPrint:
       return grey(0.08F, 0.45F, random.Uniform(0.1, 0.7));
     case Pattern::kFacade:
       return between({0.36F, 0.27F, 0.22F}, {0.58F, 0.56F, 0.5F}, 0.12);
@@ -55,6 +56,12 @@ Material RandomMaterial(Pattern pattern, Random& random) {
 Rgb RandomColour(Random& random, double albedo, double saturation) {
   const Eigen::Array3d phases = random.Uniform(0, 2 * kPi) + Eigen::Array3d(0, 2, 4) * kPi / 3;
   return (albedo * (1 + saturation * phases.cos())).cast<float>();
+}
+
+Material RandomRoadPaint(Random& random) {
+  return {.texture = TextureOf(Pattern::kConcrete),
+          .colour = random.Pick<Rgb>(
+              {{0.65F, 0.48F, 0.05F}, {0.65F, 0.65F, 0.62F}, {0.05F, 0.05F, 0.05F}})};
 }
 
 Material Painted(const Rgb& colour) {

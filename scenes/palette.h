@@ -12,6 +12,9 @@ namespace stepbench {
 // A colour of any hue with the given mean albedo. `saturation` runs from 0 (grey) to 1.
 [[nodiscard]] Rgb RandomColour(Random& random, double albedo, double saturation);
 
+// Worn yellow, white or black, as on a road or the nose of a step.
+[[nodiscard]] Material RandomRoadPaint(Random& random);
+
 // Paint or plastic: almost plain.
 [[nodiscard]] Material Painted(const Rgb& colour);
 

@@ -1,6 +1,8 @@
 #include "scenes/site.h"
 
 #include "core/units.h"
+#include "scenes/distractors.h"
+#include "scenes/ground.h"
 
 namespace stepbench {
 namespace {
@@ -40,15 +42,22 @@ void SiteOptions::Declare(Options options) {
   options.Flag("variation", variation,
                "False gives level ground, the exact distance, angle and pose, and nothing else");
   options.Choice("place", place, {"any", "room", "street"}, "What surrounds the hazard");
-  options.Number("edge_angle_deg", edge_angle_deg, {-85, 85},
+  options.Choice("distractor", distractor, DistractorNames(),
+                 "A look-alike on the way; `any` gives half the trials one");
+  options.Number("offset_m", offset_m, {-5, 5}, "How far the hazard's middle lies to the left");
+  options.Number("edge_angle_deg", edge_angle_deg, {-60, 60},
                  "Turn of the edge from square on, anticlockwise");
-  options.Number("edge_angle_spread_deg", edge_angle_spread_deg, {0, 60},
+  options.Number("edge_angle_spread_deg", edge_angle_spread_deg, {0, 30},
                  "Trials turn it by up to this much more, either way");
   options.Number("slope_deg", slope_deg, {0, 10}, "Steepest ground; a fifth of it in a room");
   options.Number("swell_m", swell_m, {0, 0.2},
                  "Highest rise of a wave in the ground 8 to 14 m long; a fifth of it in a room");
+  options.Choice("floor", floor, FloorNames(), "What the floor is made of");
   options.Number("floor_contrast", floor_contrast, {0, 4},
                  "Strength of the floor's texture, where 1 is natural");
+  options.Number("floor_gloss", floor_gloss, {0, 1},
+                 "Strength of reflections, where 1 is polished");
+  options.Number("floor_roughness", floor_roughness, {0.002, 0.3}, "How blurred they are");
   options.Number("riser_texture_grey", riser_texture_grey, {0, 30},
                  "Deviation of a riser's texture in grey levels, under average light");
 }
@@ -61,17 +70,17 @@ Site::Site(const SiteOptions& options, const SceneRequest& request)
 
   const double varied = options.variation ? 1 : 0;
   const double distance_m = options.distance_m * (1 + varied * random.Spread(0.08));
-  const double angle_deg =
-      options.edge_angle_deg + varied * random.Spread(options.edge_angle_spread_deg);
-  world_from_site_ = Eigen::Translation2d(distance_m, 0) *
-                     Eigen::Rotation2Dd(Radians(std::clamp(angle_deg, -85.0, 85.0)));
+  const double angle_deg = options.edge_angle_deg + request.approach_angle_deg +
+                           varied * random.Spread(options.edge_angle_spread_deg);
+  world_from_site_ =
+      Eigen::Translation2d(distance_m, options.offset_m) * Eigen::Rotation2Dd(Radians(angle_deg));
   scene.hazard.distance_m = distance_m;
   scene.varied = options.variation;
   texture_shift_ = Eigen::Vector2d{random.Uniform(), random.Uniform()}.cast<float>();
 
   bounds_ = {Eigen::Vector2d::Constant(-40), Eigen::Vector2d::Constant(40)};
   if (options.variation) {
-    bounds_ = RandomBounds(world_from_site_.inverse().translation(), indoors_, Stream("bounds"));
+    bounds_ = RandomBounds(camera(), indoors_, Stream("bounds"));
     scene.terrain = RandomTerrain(options, indoors_, Stream("terrain"));
   }
 }
@@ -104,6 +113,20 @@ void Site::Add(Mesh mesh, const Material& material, Label label, bool is_hazard)
                            .material = material,
                            .label = label,
                            .is_hazard = is_hazard});
+}
+
+void Site::AddMarking(const Eigen::AlignedBox2d& area, const Material& material) {
+  const Eigen::AlignedBox2d inside = area.intersection(bounds_);
+  if (inside.isEmpty()) {
+    return;
+  }
+  // The ground's flat triangles cut across the swell, by more as they grow away from the origin.
+  const double curvature = scene.terrain.swell_m * scene.terrain.wave_rad_per_m.squaredNorm();
+  Mesh mesh = LevelFace(inside, 0, 0.2);
+  for (Eigen::Vector3f& p : mesh.positions) {
+    p.z() = static_cast<float>(2e-4 + curvature * Square(0.3 + 0.2 * p.norm()) / 4);
+  }
+  Add(std::move(mesh), material, kGround);
 }
 
 }  // namespace stepbench

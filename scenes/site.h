@@ -13,11 +13,16 @@ struct SiteOptions {
   double distance_m = 1.2;
   bool variation = true;
   std::string place = "any";
+  std::string distractor = "any";
+  double offset_m = 0;
   double edge_angle_deg = 0;
   double edge_angle_spread_deg = 25;
   double slope_deg = 2;
   double swell_m = 0.012;
+  std::string floor = "any";
   double floor_contrast = 1;
+  double floor_gloss = 0;
+  double floor_roughness = 0.05;
   double riser_texture_grey = 10;
 
   void Declare(Options options);
@@ -35,6 +40,7 @@ class Site {
   [[nodiscard]] const SiteOptions& options() const { return options_; }
   [[nodiscard]] bool indoors() const { return indoors_; }
   [[nodiscard]] const Eigen::AlignedBox2d& bounds() const { return bounds_; }
+  [[nodiscard]] Eigen::Vector2d camera() const { return world_from_site_.inverse().translation(); }
   [[nodiscard]] int trial() const { return request_.trial; }
   [[nodiscard]] Random Stream(std::string_view purpose) const {
     return request_.random.Fork(purpose);
@@ -46,7 +52,11 @@ class Site {
   // Adds a mesh from shapes.h, given in site coordinates.
   void Add(Mesh mesh, const Material& material, Label label, bool is_hazard = false);
 
+  // Paint, paper or a thin rug on the camera's level: a fraction of a millimetre thick.
+  void AddMarking(const Eigen::AlignedBox2d& area, const Material& material);
+
   Scene scene;
+  std::optional<double> shadow_line_m;  // Asks the surroundings for a shadow along this x.
 
  private:
   SiteOptions options_;

@@ -70,7 +70,7 @@ void AddWallPanel(Site& site, const Vector2d& from, const Vector2d& to, double f
 void AddRoom(Site& site, const HazardExtent& extent) {
   Random random = site.Stream("room");
   const double ceiling_m = std::max(extent.far_level_m, 0.0) + random.Uniform(2.4, 3);
-  const double sunk_m = std::min(extent.far_level_m, 0.0) - 0.01;
+  const double sunk_m = std::min(extent.far_level_m, 0.0) - 0.1;
   const Material wall =
       RandomMaterial(random.Chance(0.15) ? Pattern::kBrick : Pattern::kPlaster, random);
   const Material skirting = Painted(Rgb::Constant(random.Pick({0.1F, 0.35F, 0.7F})));
@@ -101,7 +101,7 @@ void AddStreet(Site& site, const HazardExtent& extent) {
   for (double y = bounds.min().y(); y < bounds.max().y();) {
     const double width = random.Uniform(5, 11);
     const auto block = [&](double front, double back, double height, Pattern pattern) {
-      site.Add(Box({front, y, -0.02}, {back, y + width, height}).Moved({0, 0, extent.far_level_m}),
+      site.Add(Box({front, y, -0.3}, {back, y + width, height}).Moved({0, 0, extent.far_level_m}),
                RandomMaterial(pattern, random), kBackdrop);
     };
     const double storeys = 1 + random.Below(3);
@@ -114,6 +114,20 @@ void AddStreet(Site& site, const HazardExtent& extent) {
     }
     y += width;
   }
+}
+
+// A beam from bound to bound, between the key light and a line on the ground.
+void AddShadowCaster(Site& site, double x_m) {
+  const Eigen::Vector4d key = site.scene.lighting.key_position.cast<double>();
+  const Vector3d ground = site.ToWorld({x_m, 0, 0});
+  const Vector3d to_key = key.head<3>() - key.w() * ground;
+  const Vector3d across = site.ToWorld({x_m + 1, 0, 0}) - ground;
+  constexpr double kHeightM = 1.8;
+  const double beam_m = x_m + kHeightM * to_key.head<2>().dot(across.head<2>()) / to_key.z();
+  const double half_m = site.indoors() ? 0.012 : 0.05;
+  site.Add(Box({beam_m - half_m, site.bounds().min().y(), kHeightM},
+               {beam_m + half_m, site.bounds().max().y(), kHeightM + half_m}),
+           Painted(Rgb::Constant(0.2F)), kBackdrop);
 }
 
 // Props keep clear of the hazard, of each other and of the camera's way.
@@ -151,15 +165,13 @@ void ScatterProps(Site& site, const HazardExtent& extent) {
 
 void AddSurroundings(Site& site, const HazardExtent& extent) {
   AddDaylight(site);
-  if (!site.options().variation) {
-    return;
+  if (site.options().variation) {
+    (site.indoors() ? AddRoom : AddStreet)(site, extent);
+    ScatterProps(site, extent);
   }
-  if (site.indoors()) {
-    AddRoom(site, extent);
-  } else {
-    AddStreet(site, extent);
+  if (site.shadow_line_m) {
+    AddShadowCaster(site, *site.shadow_line_m);
   }
-  ScatterProps(site, extent);
 }
 
 }  // namespace stepbench

@@ -1,28 +1,30 @@
 #pragma once
 
-#include <cmath>
-
-#include <Eigen/Core>
+#include <Eigen/Geometry>
 
 namespace stepbench {
 
-// A gentle slope with a long swell on it. Its height at the origin is 0.
+// The lie of the land, in the world. Its height at the origin is 0.
 struct Terrain {
   Eigen::Vector2d slope = Eigen::Vector2d::Zero();
+
+  // A long wave.
   Eigen::Vector2d wave_rad_per_m = Eigen::Vector2d::Zero();
   double swell_m = 0;
   double phase_rad = 0;
 
-  [[nodiscard]] double Height(const Eigen::Vector2d& p) const {
-    return slope.dot(p) +
-           swell_m * (std::sin(wave_rad_per_m.dot(p) + phase_rad) - std::sin(phase_rad));
-  }
+  // The fall to either side of a rounded crown along x.
+  double camber = 0;
 
-  [[nodiscard]] Eigen::Vector3d Normal(const Eigen::Vector2d& p) const {
-    const Eigen::Vector2d gradient =
-        slope + swell_m * std::cos(wave_rad_per_m.dot(p) + phase_rad) * wave_rad_per_m;
-    return Eigen::Vector3d(-gradient.x(), -gradient.y(), 1).normalized();
-  }
+  // A slope that starts at a line, and levels out after `ramp_length_m`.
+  Eigen::Hyperplane<double, 2> ramp_foot{Eigen::Vector2d::UnitX(), 0};
+  double ramp_length_m = 0;
+  double ramp_slope = 0;
+
+  [[nodiscard]] double Height(const Eigen::Vector2d& p) const;
+
+  // Of the plane on which a small robot at `p` rests.
+  [[nodiscard]] Eigen::Vector3d Normal(const Eigen::Vector2d& p) const;
 };
 
 }  // namespace stepbench

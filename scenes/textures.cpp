@@ -178,6 +178,13 @@ void PaintPavers(Painter& p) {
 
 void PaintPlaster(Painter& p) { p.light += p.Mottle({4, 32, 128}, 0.025); }
 
+void PaintPrint(Painter& p) {
+  PaintFabric(p);
+  const Field motif = cv::min(cv::max(6 * p.Mottle({16, 32}, 1) - 2, -1), 1);
+  p.light += 0.35 * motif;
+  p.warmth += 0.2 * motif;
+}
+
 void PaintTile(Painter& p) {
   p.light += p.Mottle({8, 32, 128, 512}, 0.05);
   p.Blocks({.across = 4, .down = 4, .joint_m = 0.004, .joint_light = 0.55, .shades = 0.04});
@@ -215,6 +222,7 @@ constexpr std::array kTextureRecipes = {
     TextureRecipe{Pattern::kMarble, 1024, 1.2, PaintMarble},
     TextureRecipe{Pattern::kPavers, 1024, 1.7, PaintPavers},
     TextureRecipe{Pattern::kPlaster, 256, 1.5, PaintPlaster},
+    TextureRecipe{Pattern::kPrint, 512, 0.5, PaintPrint},
     TextureRecipe{Pattern::kTile, 1024, 1.3, PaintTile},
     TextureRecipe{Pattern::kWood, 1024, 1.6, PaintWood},
 };

@@ -21,6 +21,7 @@ enum class Pattern : std::uint8_t {
   kPlaster,
   kTile,
   kWood,
+  kPrint,  // Patterned cloth.
 };
 
 // Baked on first use, and the same in every run. Trials differ in its colour, place and turn.

@@ -20,6 +20,7 @@ struct FrameFacts {
 struct SequenceTruth {
   std::vector<FrameFacts> frames;
   std::optional<double> height_m;  // Of the hazard. Negative for a drop, and none in a control.
+  bool has_hazard = true;          // False on a change of floor, where only false positives count.
   std::vector<Task> tasks;         // Those that mean something on this hazard.
   double confirm_s = 0;
   int simulator_version = 0;

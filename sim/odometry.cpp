@@ -8,12 +8,13 @@ void OdometryOptions::Declare(Options options) {
   std::string grade = "consumer";
   options.Choice("odometry", grade, {"consumer", "ideal"}, "Defaults for the four errors below");
   if (grade == "ideal") {
-    *this = {.scale_error = 0, .slip = 0, .gyro_bias_deg_per_s = 0, .yaw_noise_deg = 0};
+    scale_error = slip = gyro_bias_deg_per_s = yaw_noise_deg = 0;
   }
   options.Number("wheel_scale_error", scale_error, {0, 0.5}, "Share of travel, fixed for a trial");
   options.Number("wheel_slip", slip, {0, 1}, "Share of travel, new in each frame");
   options.Number("gyro_bias_deg_per_s", gyro_bias_deg_per_s, {0, 20}, "Fixed for a trial");
   options.Number("yaw_noise_deg", yaw_noise_deg, {0, 10}, "Error of each frame's turn");
+  options.Number("odometry_lag_s", lag_s, {-1, 1}, "A frame gets the pose of this long before it");
 }
 
 std::vector<PlanarPose> MeasureOdometry(const std::vector<PlanarPose>& true_poses, double period_s,

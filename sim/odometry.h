@@ -14,6 +14,7 @@ struct OdometryOptions {
   double slip = 0.015;
   double gyro_bias_deg_per_s = 0.05;
   double yaw_noise_deg = 0.05;
+  double lag_s = 0;  // Not random: each frame is stamped with the pose of this long before.
 
   void Declare(Options options);
 };

@@ -1,5 +1,7 @@
 #include "sim/rig.h"
 
+#include "core/camera_file.h"
+
 namespace stepbench {
 namespace {
 
@@ -16,19 +18,66 @@ Rig HandheldRig() {
   constexpr double kSide = 32.0 / 720;
   constexpr double kEnd = 32.0 / 960;
   return {.camera = Intrinsics::Centred({720, 960}, 633.6),
-          .mount = {.height_m = 1.37, .pitch_down_deg = 18.4, .sway_m = 0.05, .sway_deg = 2},
+          .mount = {.height_m = 1.37,
+                    .pitch_down_deg = 18.4,
+                    .sway_m = 0.05,
+                    .sway_deg = 2,
+                    .gravity_error_deg = 0.5},
           .motion = {.path = "still", .speed_mps = 1.2, .rate_hz = 5},
           .hazard_distance_m = 3,
           .zone = {.range_m = {0, 5}, .region = {kSide, kEnd, 1 - kSide, 1 - kEnd}}};
 }
 
-Intrinsics ConfigureCamera(Options options, const Intrinsics& preset) {
-  std::array size = {preset.width_px, preset.height_px};
+// A D435's depth stream, with colour registered to it.
+Rig SidewalkRig() {
+  return {
+      .camera = Intrinsics::Centred({848, 480}, 424),
+      .mount = {.height_m = 0.45, .pitch_down_deg = 10, .gravity_error_deg = 0.5},
+      .motion = {.speed_mps = 1.5, .rate_hz = 5, .pitch_jitter_deg = 0.1, .roll_jitter_deg = 0.1},
+      .hazard_distance_m = 3.6,
+      .zone = {.range_m = {1, 3}, .region = {0.25, 0.35, 0.75, 1}}};
+}
+
+// Whether every pixel has a ray. Beyond the radius that it was fitted to, Brown's model may fold.
+bool SeesWholeImage(const Intrinsics& camera) {
+  for (const double x : {0, camera.width_px - 1}) {
+    for (const double y : {0, camera.height_px - 1}) {
+      const Eigen::Vector3d ray = camera.Ray({x, y});
+      if (!((camera.Project(ray) - Eigen::Vector2d(x, y)).norm() < 0.01 &&
+            ray.x() * (x - camera.cx_px) > 0)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
+  std::filesystem::path file;
+  options.Path("camera", file, "A ROS or OpenCV calibration file, in place of the preset's camera");
+  if (!file.empty()) {
+    camera = ReadCameraFile(file);
+  }
+  if (camera.Size().empty() && !options.Given("resolution_px")) {
+    options.Refuse("camera", "that file gives no image size. Set rig.resolution_px too.");
+  }
+  std::array size = {camera.width_px, camera.height_px};
   options.Integers("resolution_px", size, {64, 4096}, "Width and height of the images");
-  double focal_px = preset.fx_px * size[0] / preset.width_px;
-  options.Number("focal_px", focal_px, {20, 20000},
-                 "Focal length; by default it keeps the preset's field of view");
-  return Intrinsics::Centred({size[0], size[1]}, focal_px);
+  const cv::Size image(size[0], size[1]);
+  camera = file.empty() ? Intrinsics::Centred(image, camera.fx_px * image.width / camera.width_px)
+                        : FitToImage(camera, image, file);
+
+  const double aspect = camera.fy_px / camera.fx_px;
+  options.Number("focal_px", camera.fx_px, {20, 20000},
+                 "Focal length; by default it keeps the field of view");
+  camera.fy_px = options.Given("focal_px") ? aspect * camera.fx_px : camera.fy_px;
+  options.Numbers("distortion", camera.distortion, {-100, 100}, "Brown's k1, k2, p1, p2 and k3");
+  if (!SeesWholeImage(camera)) {
+    options.Refuse(options.Given("distortion") || file.empty() ? "distortion" : "camera",
+                   "that distortion folds over before the corners of the image. Weaken it, or "
+                   "calibrate again with the target in the corners.");
+  }
+  return camera;
 }
 
 }  // namespace
@@ -38,6 +87,8 @@ std::span<const RigPreset> RigPresets() {
       RigPreset{"robot", "The IPM paper's vacuum: 320x240, 6.3 cm high, 0.35 m/s, 5 Hz", RobotRig},
       RigPreset{"handheld", "The patch paper's phone: 720x960, 1.37 m high, one frame a trial",
                 HandheldRig},
+      RigPreset{"sidewalk", "A delivery robot: a D435 45 cm high, 1.5 m/s, scored from 1 to 3 m",
+                SidewalkRig},
   };
   return kPresets;
 }
@@ -50,11 +101,10 @@ Rig ConfigureRig(Options options) {
   rig.odometry.Declare(options);
   std::string depth = "ideal";
   options.Choice("depth", depth, {"ideal"}, "Depth sensor");
-  Options colour = options.Section("colour");
-  colour.Flag("noise", rig.colour.noise, "Shot and read noise");
-  colour.Number("full_well_e", rig.colour.full_well_e, {50, 1e6},
-                "Electrons that make white; 6000 gives noise of about 1.5 grey levels");
-  colour.Number("read_noise_e", rig.colour.read_noise_e, {0, 1000}, "Noise in the dark");
+  rig.colour.Declare(options.Section("colour"));
+  if (rig.motion.path == "turn") {  // It comes no nearer, so it starts within range.
+    rig.hazard_distance_m = (rig.zone.range_m[0] + rig.zone.range_m[1]) / 2;
+  }
   return rig;
 }
 

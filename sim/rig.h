@@ -6,9 +6,9 @@
 #include "core/camera.h"
 #include "core/options.h"
 #include "core/zone.h"
+#include "sim/colour_camera.h"
 #include "sim/motion.h"
 #include "sim/odometry.h"
-#include "sim/photosites.h"
 
 namespace stepbench {
 
@@ -18,7 +18,7 @@ struct Rig {
   MountOptions mount;
   MotionOptions motion;
   OdometryOptions odometry;
-  Photosites colour;
+  ColourCamera colour;
 
   // What [scene] and [score] default to with this rig.
   double hazard_distance_m = 0;

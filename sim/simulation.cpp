@@ -1,6 +1,14 @@
 #include "sim/simulation.h"
 
 namespace stepbench {
+namespace {
+
+Scene MakeWorldScene(const World& world, SceneRequest request) {
+  request.approach_angle_deg = world.rig.motion.ApproachAngleDeg(request.random);
+  return world.scenes.make(request);
+}
+
+}  // namespace
 
 World ConfigureWorld(const Options& options) {
   World world{.rig = ConfigureRig(options.Section("rig"))};
@@ -16,14 +24,14 @@ World ConfigureWorld(const Options& options) {
 Simulation::Simulation(const World& world, const SceneRequest& request)
     : world_(world),
       random_(request.random),
-      scene_(world.scenes.make(request)),
-      trajectory_(world.rig.mount, world.rig.motion, scene_.terrain, scene_.varied, random_),
-      calibration_{world.rig.camera, trajectory_.base_from_camera()} {
+      scene_(MakeWorldScene(world, request)),
+      trajectory_(world.rig.mount, world.rig.motion, scene_, random_),
+      calibration_{world.rig.camera, trajectory_.believed_mount()} {
   PlanFrames();
   std::vector<PlanarPose> poses;
   poses.reserve(facts_.size());
   for (const FrameFacts& facts : facts_) {
-    poses.push_back(trajectory_.FloorPose(facts.time_s));
+    poses.push_back(trajectory_.FloorPose(facts.time_s - world.rig.odometry.lag_s));
   }
   odometry_ =
       MeasureOdometry(poses, trajectory_.Time(1), world.rig.odometry, random_.Fork("odometry"));
@@ -31,20 +39,13 @@ Simulation::Simulation(const World& world, const SceneRequest& request)
 
 // The camera drives until the hazard is nearer than the scored range, or passes out of sight.
 void Simulation::PlanFrames() {
-  constexpr int kMostFrames = 10000;
-  const MotionOptions& motion = world_.rig.motion;
-  const int most = motion.path == "still" ? 1 : kMostFrames;
-  for (int index = 0; index < most; ++index) {
+  for (int index = 0; index < trajectory_.FrameCount(); ++index) {
     const Sighting sighting = Sight(scene_.hazard.footprint, ViewpointOf(index), world_.zone);
-    const double time_s = std::round(trajectory_.Time(index) * 1e6) / 1e6;  // As files hold it.
-    if (index > 0) {
-      const bool passed = sighting.distance_m ? *sighting.distance_m < world_.zone.range_m[0]
-                                              : facts_.back().distance_m.has_value();
-      if (passed || motion.speed_mps * time_s > scene_.hazard.distance_m) {
-        break;
-      }
+    if (index > 0 && (sighting.distance_m ? *sighting.distance_m < world_.zone.range_m[0]
+                                          : facts_.back().distance_m.has_value())) {
+      break;
     }
-    facts_.push_back({time_s, sighting.in_zone, sighting.distance_m});
+    facts_.push_back({trajectory_.Time(index), sighting.in_zone, sighting.distance_m});
   }
   // The footprint decides the frames, which a control shares. An object's own outline is nearer.
   for (int index = 0; index < FrameCount(); ++index) {
@@ -58,6 +59,7 @@ void Simulation::PlanFrames() {
 SequenceTruth Simulation::Truth() const {
   return {.frames = facts_,
           .height_m = scene_.hazard.height_m,
+          .has_hazard = world_.scenes.has_hazard,
           .tasks = world_.scenes.tasks,
           .confirm_s = world_.confirm_s,
           .simulator_version = kSimulatorVersion};
@@ -65,7 +67,7 @@ SequenceTruth Simulation::Truth() const {
 
 Viewpoint Simulation::ViewpointOf(int index) const {
   return {.view = {world_.rig.camera, trajectory_.WorldFromCamera(index)},
-          .forward_in_world = trajectory_.WorldFromBase(index).linear().col(0)};
+          .forward_in_world = trajectory_.WorldFromBase(trajectory_.Time(index)).linear().col(0)};
 }
 
 Capture Simulation::Read(int index, Channels channels, bool with_truth) {
@@ -76,13 +78,14 @@ Capture Simulation::Read(int index, Channels channels, bool with_truth) {
   const Intrinsics& camera = world_.rig.camera;
   const Rendering rendering = renderer_->Render(viewpoint.view, channels.colour);
 
-  Capture capture{
-      .frame = {.time_s = facts_[index].time_s,
-                .odom_from_base = odometry_[index],
-                .down_in_camera = -viewpoint.view.world_from_camera.linear().row(2).transpose()}};
+  Capture capture{.frame = {.time_s = facts_[index].time_s,
+                            .odom_from_base = odometry_[index],
+                            .down_in_camera = trajectory_.MeasuredDown(index)}};
   if (channels.colour) {
     const Random noise = random_.Fork("colour noise").Fork(index);
-    capture.frame.colour = {Expose(rendering.radiance, world_.rig.colour, noise), camera};
+    const auto pose_after = std::bind_front(&Trajectory::WorldFromCamera, &trajectory_, index);
+    capture.frame.colour = {world_.rig.colour.Photograph(rendering, camera, pose_after, noise),
+                            camera};
   }
   if (channels.depth) {
     capture.frame.depth = DepthImage::Quantise(rendering.depth_m, camera);

@@ -85,7 +85,7 @@ class Stretches {
         last_ += step;
       }
     }
-    if (distance(centres_[last_]) > kStretchM) {
+    if (distance(centres_[last_]) > 3 * kStretchM) {
       last_ = static_cast<int>(std::ranges::min_element(centres_, {}, distance) - centres_.begin());
     }
     return last_ + 1;

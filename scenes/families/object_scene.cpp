@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "scenes/ground.h"
+#include "scenes/distractors.h"
 #include "scenes/surroundings.h"
 
 namespace stepbench {
@@ -37,8 +37,7 @@ Scene MakeObjectScene(const SiteOptions& options, const SceneRequest& request,
                       const std::function<void(Site&)>& add_object) {
   Site site(options, request);
   const Material floor = ChooseFloors(site).near;
-  GroundProfile ground(site, /*cell_m=*/0.025);
-  ground.LevelTo(site.bounds().max().x(), floor);
+  LayApproach(site, floor, 0, {.cell_m = 0.025}).LevelTo(site.bounds().max().x(), floor);
   AddSurroundings(site, {.depth_m = 0.8});
 
   Hazard& hazard = site.scene.hazard;

@@ -2,9 +2,12 @@
 
 #include "scenes/family.h"
 
+// Square steps that cross the whole scene.
 namespace stepbench {
 
 [[nodiscard]] SceneGenerator ConfigureStepUp(Options options, double distance_m);
 [[nodiscard]] SceneGenerator ConfigureStepDown(Options options, double distance_m);
+[[nodiscard]] SceneGenerator ConfigureStairs(Options options, double distance_m);
+[[nodiscard]] SceneGenerator ConfigureSill(Options options, double distance_m);
 
 }  // namespace stepbench

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/parallel.h"
+#include "sim/embree/reflections.h"
 #include "sim/embree/shading.h"
 
 namespace stepbench {
@@ -179,7 +180,11 @@ class EmbreeRenderer final : public Renderer {
     if (with_colour && !lit_) {
       lit_.emplace(scene_, rays_);
     }
-    return Canvas(rays_, with_colour ? &*lit_ : nullptr, view).Draw();
+    Rendering rendering = Canvas(rays_, with_colour ? &*lit_ : nullptr, view).Draw();
+    if (with_colour) {
+      AddReflections(*lit_, view, rendering);
+    }
+    return rendering;
   }
 
  private:

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "core/options.h"
+#include "sim/photosites.h"
+#include "sim/renderer.h"
+
+namespace stepbench {
+
+// What happens to light between the lens and the image. An effect that is 0 costs no time.
+struct ColourCamera {
+  Photosites sensor;
+  double exposure_stops = 0;
+  double flicker_stops = 0;
+  double vignetting = 0;
+  double shutter_s = 0;
+  double readout_s = 0;
+
+  void Declare(Options options);
+
+  // `pose_after(seconds)` is world_from_camera a little before or after the rendering was drawn.
+  [[nodiscard]] cv::Mat3b Photograph(const Rendering& rendering, const Intrinsics& camera,
+                                     const std::function<Eigen::Isometry3d(double)>& pose_after,
+                                     const Random& random) const;
+};
+
+}  // namespace stepbench
