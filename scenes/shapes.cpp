@@ -126,6 +126,7 @@ Mesh Tube(const Polyline& path, double radius_m, int sides) {
     const Vector3d half_way = (axis + along.normalized()).normalized();
     const Vector3d turn = half_way.isZero() ? frame * Vector3d::UnitX() : axis.cross(half_way);
     frame = Eigen::Quaterniond(axis.dot(half_way), turn.x(), turn.y(), turn.z()) * frame;
+    frame.normalize();
     frames.push_back(frame);
   }
   Mesh mesh = Sheet(Indices(sides + 1), Indices(path.size()), [&](double side, double ring) {

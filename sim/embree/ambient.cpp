@@ -11,7 +11,7 @@ namespace {
 using Eigen::Vector3f;
 
 constexpr int kDirections = 24;
-constexpr int kBounces = 3;
+constexpr int kBounces = 7;
 
 // A vertex, and what it sees. Every vertex looks in the same directions, so neighbours agree.
 struct Probe {

@@ -22,6 +22,8 @@ using Mask = hn::Mask<decltype(kF)>;
 using Floats3 = std::array<Floats, 3>;
 
 constexpr float kMostTaps = 16;
+// Bilinear taps are wider than a texel, so texels as wide as a pixel would blur more than it does.
+constexpr float kSharpening = 0.75F;
 
 HWY_INLINE Floats All(float value) { return hn::Set(kF, value); }
 
@@ -102,8 +104,9 @@ HWY_INLINE Floats3 Filter(const TexturePyramid& pyramid, const Footprint& pixel,
   const Floats longest = hn::Sqrt(hn::Max(hn::Max(across2, down2), All(1e-20F)));
   const Floats area = hn::Abs(pixel.across[0] * pixel.down[1] - pixel.across[1] * pixel.down[0]);
   const Floats length = longest * side;
-  const Floats width = hn::Clamp(hn::Max(area / longest * side, length * All(1 / kMostTaps)),
-                                 All(1), hn::Max(side * All(0.999F), All(1)));
+  const Floats width =
+      hn::Clamp(hn::Max(area / longest * side * All(kSharpening), length * All(1 / kMostTaps)),
+                All(1), hn::Max(side * All(0.999F), All(1)));
 
   // A float's exponent is the level, and its mantissa the way to the next.
   const Ints level = (hn::ShiftRight<23>(hn::BitCast(kI, width)) - hn::Set(kI, 127)) &

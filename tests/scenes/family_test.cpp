@@ -66,6 +66,17 @@ TEST(StepFamily, TheLipIsExactlyTheHeightAboveTheFoot) {
   EXPECT_EQ(MakeScene("step-down", 0.037, 3, false).hazard.height_m, -0.037);
 }
 
+TEST(Shapes, ATubeKeepsItsRadiusAlongAWindingPath) {
+  Polyline path;
+  for (const double t : EvenLines(0, 30, 0.1)) {
+    path.emplace_back(std::cos(t), std::sin(t), 0.1 * t);
+  }
+  const Mesh tube = Tube(path, 0.01, 8);
+  for (std::size_t i = 0; i < tube.positions.size(); ++i) {
+    ASSERT_NEAR((tube.positions[i].cast<double>() - path[i / 9]).norm(), 0.01, 1e-6);
+  }
+}
+
 TEST(Floors, LookChangesAtTheEdgeInAtLeastHalfOfAnyFirstTrials) {
   int changes = 0;
   for (int trial = 0; trial < 40; ++trial) {
