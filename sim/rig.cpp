@@ -24,6 +24,7 @@ Rig HandheldRig() {
                     .sway_deg = 2,
                     .gravity_error_deg = 0.5},
           .motion = {.path = "still", .speed_mps = 1.2, .rate_hz = 5},
+          .depth_preset = "iphone-lidar",
           .hazard_distance_m = 3,
           .zone = {.range_m = {0, 5}, .region = {kSide, kEnd, 1 - kSide, 1 - kEnd}}};
 }
@@ -99,8 +100,7 @@ Rig ConfigureRig(Options options) {
   rig.mount.Declare(options);
   rig.motion.Declare(options);
   rig.odometry.Declare(options);
-  std::string depth = "ideal";
-  options.Choice("depth", depth, {"ideal"}, "Depth sensor");
+  rig.depth = ConfigureDepthSensor(options, rig.depth_preset);
   rig.colour.Declare(options.Section("colour"));
   if (rig.motion.path == "turn") {  // It comes no nearer, so it starts within range.
     rig.hazard_distance_m = (rig.zone.range_m[0] + rig.zone.range_m[1]) / 2;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "core/camera.h"
 #include "core/options.h"
 #include "core/zone.h"
 #include "sim/colour_camera.h"
+#include "sim/depth/depth_sensor.h"
 #include "sim/motion.h"
 #include "sim/odometry.h"
 
@@ -19,6 +21,8 @@ struct Rig {
   MotionOptions motion;
   OdometryOptions odometry;
   ColourCamera colour;
+  std::string depth_preset = "ideal";  // What `rig.depth` defaults to.
+  DepthSensor depth;
 
   // What [scene] and [score] default to with this rig.
   double hazard_distance_m = 0;

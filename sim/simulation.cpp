@@ -1,5 +1,7 @@
 #include "sim/simulation.h"
 
+#include "sim/depth/measure_depth.h"
+
 namespace stepbench {
 namespace {
 
@@ -88,7 +90,9 @@ Capture Simulation::Read(int index, Channels channels, bool with_truth) {
                             camera};
   }
   if (channels.depth) {
-    capture.frame.depth = DepthImage::Quantise(rendering.depth_m, camera);
+    const Random noise = random_.Fork("depth noise").Fork(index);
+    capture.frame.depth = DepthImage::Quantise(
+        MeasureDepth(rendering, scene_.objects, camera, world_.rig.depth, noise), camera);
   }
   if (with_truth) {
     capture.truth = MakeTruth(scene_, rendering, viewpoint, world_.zone);

@@ -70,7 +70,8 @@ class Grammar {
     AddOutput(tune, "TOML file for the best options");
 
     CLI::App& list = Add("list", "Show what is built in, and every key", ListCommand);
-    list.add_option("TOPIC", arguments.topic, "suites, detectors, scenes, rigs, recipes or keys");
+    list.add_option("TOPIC", arguments.topic,
+                    "suites, detectors, scenes, rigs, sensors, recipes or keys");
     AddSet(list);
   }
 

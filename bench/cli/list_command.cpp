@@ -52,11 +52,9 @@ ExitStatus ListCommand(const Arguments& arguments, const Console& console) {
     return kFine;
   }
   const std::vector<std::pair<std::string_view, TextRows>> topics = {
-      {"suites", FileRows(BuiltInSuites())},
-      {"detectors", RegistryRows(DetectorKinds())},
-      {"scenes", RegistryRows(SceneFamilies())},
-      {"rigs", RegistryRows(RigPresets())},
-      {"recipes", FileRows(BuiltInRecipes())}};
+      {"suites", FileRows(BuiltInSuites())},     {"detectors", RegistryRows(DetectorKinds())},
+      {"scenes", RegistryRows(SceneFamilies())}, {"rigs", RegistryRows(RigPresets())},
+      {"sensors", RegistryRows(DepthPresets())}, {"recipes", FileRows(BuiltInRecipes())}};
   for (const auto& [name, rows] : topics) {
     if (arguments.topic == name) {
       console.out << AlignColumns(rows);

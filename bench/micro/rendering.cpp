@@ -4,6 +4,7 @@
 #include "bench/micro/side_by_side.h"
 #include "core/files.h"
 #include "core/parallel.h"
+#include "sim/depth/measure_depth.h"
 
 namespace stepbench {
 namespace {
@@ -20,6 +21,24 @@ void DrawFrame(benchmark::State& state, const char* preset, Channels channels) {
 BENCHMARK_CAPTURE(DrawFrame, handheld, "handheld", {.colour = true, .depth = true})->UseRealTime();
 BENCHMARK_CAPTURE(DrawFrame, handheld_depth, "handheld", {.depth = true})->UseRealTime();
 BENCHMARK_CAPTURE(DrawFrame, robot, "robot", {.colour = true, .depth = true})->UseRealTime();
+
+// The depth sensor alone, on a frame that is already rendered.
+void SenseDepth(benchmark::State& state, const char* sensor, const char* size, int focal_px) {
+  const World world = WorldOf({"rig.preset=handheld", fmt::format("rig.depth={}", sensor),
+                               fmt::format("rig.resolution_px={}", size),
+                               fmt::format("rig.focal_px={}", focal_px)});
+  const Simulation simulation(world, BenchmarkTrial(0));
+  const Scene& scene = simulation.scene();
+  const Rendering clean = world.make_renderer(scene)->Render(simulation.ViewpointOf(0).view, false);
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(
+        MeasureDepth(clean, scene.objects, world.rig.camera, world.rig.depth, Random(1)));
+  }
+}
+BENCHMARK_CAPTURE(SenseDepth, iphone, "iphone-lidar", "[720, 960]", 634);
+BENCHMARK_CAPTURE(SenseDepth, d435, "realsense-d435", "[848, 480]", 424);
+BENCHMARK_CAPTURE(SenseDepth, kinect, "kinect-v1", "[640, 480]", 585);
+BENCHMARK_CAPTURE(SenseDepth, azure, "azure-kinect", "[640, 576]", 417);
 
 // What `generate` does at 720x960, from building each scene to writing its files. Both renderers
 // draw the same scenes, after a pass that starts Blender and bakes the textures.
