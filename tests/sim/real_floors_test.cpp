@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 #include "core/image_file.h"
