@@ -36,7 +36,7 @@ TEST_F(SuiteTest, SettingASweptKeyReplacesItsAxis) {
 }
 
 TEST_F(SuiteTest, ASavedSuiteMeansTheSame) {
-  const Suite suite("training", Settings::FromArguments({"seed=0"}));
+  const Suite suite("training-handheld", Settings::FromArguments({"seed=0"}));
   suite.Save(folder.path());
   const Suite again(At("suite.toml"), {});
   EXPECT_EQ(again.experiments().at(0).toml, suite.experiments().at(0).toml);
