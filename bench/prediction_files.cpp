@@ -15,6 +15,9 @@ Json PredictionJson(const Prediction& prediction) {
   for (const Step& step : prediction.detection.steps) {
     json["steps"].push_back({{"height_m", step.height_m}});
   }
+  if (prediction.detection.skipped) {
+    json["skipped"] = true;
+  }
   if (!prediction.failure.empty()) {
     json["failure"] = prediction.failure;
   }
@@ -23,7 +26,8 @@ Json PredictionJson(const Prediction& prediction) {
 
 Prediction PredictionOf(const Json& json) {
   const std::optional<double> none;
-  Prediction prediction{.detection = {.distance_m = json.value("distance_m", none)},
+  Prediction prediction{.detection = {.distance_m = json.value("distance_m", none),
+                                      .skipped = json.value("skipped", false)},
                         .time_ms = json.value("time_ms", none),
                         .failure = json.value("failure", "")};
   for (const Json& step : json.value("steps", Json::array())) {

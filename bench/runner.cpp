@@ -16,6 +16,7 @@ FrameRecord RecordOf(const PassFrame& frame, const Answer& answer) {
   FrameRecord record{.index = frame.index,
                      .time_s = frame.facts.time_s,
                      .true_distance_m = frame.facts.distance_m.value_or(0),
+                     .skipped = detection.skipped,
                      .distance_m = detection.distance_m,
                      .time_ms = answer.prediction.time_ms,
                      .failure = answer.prediction.failure};
@@ -33,6 +34,7 @@ struct ControlFrame {
 };
 
 struct ScoredControl {
+  Entrant entrant;
   std::vector<ControlFrame> frames;
   std::vector<Example> examples;
 };
@@ -57,7 +59,11 @@ std::vector<Example> SaveExamples(const SequencePass& pass, const TrialSpec& spe
 }
 
 SequencePass Play(const TrialSpec& spec, const Workload& workload) {
-  return PlaySequence(*workload.open(spec), workload.predictors(spec),
+  const std::unique_ptr<FrameSource> source = workload.open(spec);
+  if (SequenceTruth truth = source->Truth(); !spec.control && !truth.has_hazard) {
+    return {.truth = std::move(truth)};  // It is its own control, which has been played.
+  }
+  return PlaySequence(*source, workload.predictors(spec),
                       /*with_picture=*/spec.trial == 0 && !workload.run.empty());
 }
 
@@ -65,6 +71,7 @@ std::vector<ScoredControl> ScoreControl(const TrialSpec& spec, const Workload& w
   const SequencePass pass = Play(spec, workload);
   std::vector<ScoredControl> by_detector(pass.entrants.size());
   for (int d = 0; d < std::ssize(pass.entrants); ++d) {
+    by_detector[d].entrant = pass.entrants[d];
     if (!pass.entrants[d].applicable) {
       continue;
     }
@@ -89,16 +96,13 @@ void AddFrames(const SequencePass& pass, int detector, const ScoredControl& cont
     answer.key->CountStretches(control.frames[i].unexplained,
                                record.control_frames.emplace_back(control.frames[i].record));
   }
-  if (!pass.truth.has_hazard) {
-    record.frames.clear();
-  }
 }
 
 void ScoreHazard(const TrialSpec& spec, const std::vector<ScoredControl>& controls,
                  const Workload& workload) {
   const SequencePass pass = Play(spec, workload);
-  for (int d = 0; d < std::ssize(pass.entrants); ++d) {
-    const Entrant& entrant = pass.entrants[d];
+  for (int d = 0; d < std::ssize(controls); ++d) {
+    const Entrant& entrant = controls[d].entrant;
     TrialRecord record{.experiment = spec.experiment,
                        .detector = entrant.name,
                        .task = entrant.task,
@@ -113,15 +117,18 @@ void ScoreHazard(const TrialSpec& spec, const std::vector<ScoredControl>& contro
                        .true_height_m = pass.truth.height_m,
                        .confirm_s = pass.truth.confirm_s,
                        .timed_alone = entrant.timed_alone};
-    if (entrant.applicable) {
+    if (entrant.applicable && pass.truth.has_hazard) {
       if (controls[d].frames.size() != pass.frames.size()) {
         throw InputError("{} and its control have different scored frames. Generate them again.",
                          spec.SequenceName());
       }
       AddFrames(pass, d, controls[d], record);
       record.examples = SaveExamples(pass, spec, d, workload.run);
-      std::ranges::copy(controls[d].examples, std::back_inserter(record.examples));
+    } else {
+      std::ranges::transform(controls[d].frames, std::back_inserter(record.control_frames),
+                             &ControlFrame::record);
     }
+    std::ranges::copy(controls[d].examples, std::back_inserter(record.examples));
     workload.keep(record);
   }
 }

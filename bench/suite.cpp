@@ -25,6 +25,20 @@ std::string EffectiveToml(const std::vector<Declaration>& constants, const Sweep
   return toml + sweep.Toml();
 }
 
+// Taking the hazard away leaves the same scene whatever its height or kind, so such conditions
+// share one control. Its height is given as 0.
+Condition ControlCondition(const Setup& setup) {
+  Condition condition = setup.condition;
+  std::erase_if(condition,
+                [&](const auto& axis) { return axis.first == setup.world.scenes.hazard_kind_key; });
+  for (auto& [key, value] : condition) {
+    if (key == kHeightKey) {
+      value = {0.0};
+    }
+  }
+  return condition;
+}
+
 // Conditions whose detector has the same options share its instances.
 void SharePools(Setup& setup, std::map<std::string, std::shared_ptr<DetectorPool>>& pools) {
   for (std::shared_ptr<DetectorPool>& pool : setup.detectors) {
@@ -44,8 +58,7 @@ Experiment MakeExperiment(const SettingsFile& file) {
     options.RefuseUnknownKeys();
     setup.condition = condition;
     setup.control_index =
-        controls.try_emplace(ConditionText(ControlCondition(condition)), controls.size())
-            .first->second;
+        controls.try_emplace(ConditionText(ControlCondition(setup)), controls.size()).first->second;
     SharePools(setup, pools);
 
     if (experiment.setups.empty()) {
@@ -81,6 +94,15 @@ Setup ConfigureSetup(Options options) {
   setup.random = Random(seed, streams.use);
   setup.world = ConfigureWorld(options);
   setup.detectors = ConfigureDetectors(options);
+  std::vector<std::string_view> known;
+  std::ranges::transform(TableSets(), std::back_inserter(known), &TableSet::name);
+  options.Texts("tables", setup.tables,
+                fmt::format("More tables for the report: {}", fmt::join(known, ", ")));
+  for (const std::string& name : setup.tables) {
+    if (std::ranges::count(known, name) == 0) {
+      options.Refuse("tables", fmt::format("may hold only: {}.", fmt::join(known, ", ")));
+    }
+  }
   return setup;
 }
 
@@ -98,6 +120,16 @@ const Setup& Suite::SetupOf(const TrialSpec& spec) const {
   return experiments_[spec.experiment_index].setups[spec.condition_index];
 }
 
+std::vector<TableSet> Suite::Tables() const {
+  std::vector<TableSet> sets;
+  std::ranges::copy_if(TableSets(), std::back_inserter(sets), [&](const TableSet& set) {
+    return std::ranges::any_of(experiments_, [&](const Experiment& experiment) {
+      return std::ranges::count(experiment.setups.front().tables, set.name) > 0;
+    });
+  });
+  return sets;
+}
+
 std::vector<TrialSpec> Suite::Trials() const {
   std::vector<TrialSpec> specs;
   for (int e = 0; e < std::ssize(experiments_); ++e) {
@@ -110,7 +142,7 @@ std::vector<TrialSpec> Suite::Trials() const {
         specs.push_back(spec);
         if (first_with_control) {
           spec.control = true;
-          spec.condition = ControlCondition(spec.condition);
+          spec.condition = ControlCondition(setup);
           specs.push_back(spec);
         }
       }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/detector_pool.h"
+#include "bench/tables/registry.h"
 #include "bench/trial_spec.h"
 #include "core/options.h"
 #include "sim/simulation.h"
@@ -20,6 +21,7 @@ struct Setup {
   Random random{0};  // Each trial is a fork of this.
   World world;
   std::vector<std::shared_ptr<DetectorPool>> detectors;
+  std::vector<std::string> tables;
 };
 
 // Declares every key of an experiment but its sweep.
@@ -40,6 +42,9 @@ class Suite {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<Experiment>& experiments() const { return experiments_; }
   [[nodiscard]] const Setup& SetupOf(const TrialSpec& spec) const;
+
+  // Those that any experiment asks for.
+  [[nodiscard]] std::vector<TableSet> Tables() const;
 
   // Every trial, each control just before the hazards that share it.
   [[nodiscard]] std::vector<TrialSpec> Trials() const;

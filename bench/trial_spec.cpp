@@ -17,15 +17,6 @@ bool TrialSpec::SharesControlWith(const TrialSpec& other) const {
          trial == other.trial;
 }
 
-Condition ControlCondition(Condition condition) {
-  for (auto& [key, value] : condition) {
-    if (key == kHeightKey) {
-      value = {0.0};
-    }
-  }
-  return condition;
-}
-
 void SortTrials(std::vector<TrialSpec>& specs) {
   std::ranges::sort(specs, {}, [](const TrialSpec& s) {
     return std::tuple(s.experiment_index, s.control_index, s.trial, !s.control, s.condition_index);

@@ -23,10 +23,6 @@ struct TrialSpec {
   [[nodiscard]] bool SharesControlWith(const TrialSpec& other) const;
 };
 
-// Taking the hazard away leaves the same scene at every height, so heights share one control, whose
-// height is given as 0.
-[[nodiscard]] Condition ControlCondition(Condition condition);
-
 // Puts each control just before the hazards that share it.
 void SortTrials(std::vector<TrialSpec>& specs);
 

@@ -31,6 +31,7 @@ struct Detection {
   // To the nearest thing found, ahead of the camera along the x axis of the base.
   std::optional<double> distance_m;
   std::vector<Step> steps;  // The best supported first.
+  bool skipped = false;     // A trigger decided that the frame was not worth examining.
 };
 
 // Takes 8-bit pictures of a detector's stages. It is empty when nobody is looking.

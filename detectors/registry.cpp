@@ -1,5 +1,6 @@
 #include "detectors/registry.h"
 
+#include "detectors/flow_mrf/flow_mrf.h"
 #include "detectors/ipm_mrf/ipm_mrf.h"
 #include "detectors/patch_cnn/patch_cnn.h"
 #include "detectors/plane_contour/plane_contour.h"
@@ -10,6 +11,9 @@ std::span<const DetectorKind> DetectorKinds() {
   static constexpr std::array kKinds = {
       DetectorKind{"ipm-mrf", "Obstacles from one camera and odometry: floor warp and graph cut",
                    ConfigureIpmMrf},
+      DetectorKind{"flow-mrf",
+                   "Obstacles from one camera and odometry: optical flow and superpixels",
+                   ConfigureFlowMrf},
       DetectorKind{"patch-cnn", "Step edges from depth: a CNN on patches of the normal map",
                    ConfigurePatchCnn},
       DetectorKind{"plane-contour",

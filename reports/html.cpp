@@ -5,6 +5,7 @@
 #include <yaml-cpp/binary.h>
 
 #include "core/resource.h"
+#include "reports/extra_table.h"
 #include "reports/overlay_colours.h"
 #include "reports/run_info.h"
 #include "reports/summary_json.h"
@@ -52,8 +53,7 @@ Json LegendJson() {
   return legend;
 }
 
-Json RunInfoJson(const std::filesystem::path& run) {
-  const std::filesystem::path path = run / kRunInfoFile;
+Json JsonIfPresent(const std::filesystem::path& path) {
   return std::filesystem::exists(path) ? ReadJson(path, std::identity()) : Json();
 }
 
@@ -76,7 +76,8 @@ std::string ReportHtml(const std::filesystem::path& run, const std::vector<Trial
                        const Summary& summary) {
   Json data = SummaryToJson(summary);
   data["height_key"] = kHeightKey;
-  data["run"] = RunInfoJson(run);
+  data["run"] = JsonIfPresent(run / kRunInfoFile);
+  data["tables"] = JsonIfPresent(run / kExtraTablesFile);
   data["legend"] = LegendJson();
   data["examples"] = ExamplesJson(run, records);
   return fmt::format(

@@ -31,6 +31,7 @@ void Fields(MaybeConst<FrameRecord> auto& frame, const auto& field) {
   field("stretches", frame.stretches);
   field("stretches_found", frame.stretches_found);
   field("false_blob", frame.false_blob);
+  field("skipped", frame.skipped);
   field("distance_m", frame.distance_m);
   field("height_m", frame.height_m);
   field("time_ms", frame.time_ms);

@@ -36,6 +36,7 @@ struct FrameRecord {
   std::int32_t stretches = 0;  // The hazard's, also in a control.
   ByThreshold stretches_found = {};
   bool false_blob = false;  // In a control: a blob on scored ground, large enough to stop for.
+  bool skipped = false;     // The detector chose not to examine the frame.
   std::optional<double> distance_m;
   std::optional<double> height_m;
   std::optional<double> time_ms;

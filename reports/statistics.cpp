@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "core/random.h"
 #include "core/units.h"
@@ -14,22 +16,34 @@ constexpr double kTail = 0.025;
 constexpr double kTailZ = 1.959963984540054;  // The normal distribution has kTail above this.
 constexpr int kResamples = 2000;
 
-// Resamples with nothing under the ratio are left out.
-std::vector<double> SortedResampledRatios(std::span<const Share> trials) {
+std::optional<double> RatioOver(std::span<const Share> trials, std::span<const int> picks) {
+  Share sum;
+  for (const int pick : picks) {
+    sum += trials[pick];
+  }
+  return sum.Ratio();
+}
+
+// A statistic of some picks among `count` trials, with its percentile interval. Resamples for which
+// it is undefined are left out.
+template <typename Statistic>
+std::optional<Estimate> Bootstrap(int count, const Statistic& statistic) {
+  std::vector<int> picks(count);
+  std::iota(picks.begin(), picks.end(), 0);
+  const std::optional<double> value = statistic(picks);
+  if (!value) {
+    return std::nullopt;
+  }
   Random random = Random(0).Fork("bootstrap");
-  const int count = static_cast<int>(trials.size());
-  std::vector<double> ratios;
+  std::vector<double> values;
   for (int resample = 0; resample < kResamples; ++resample) {
-    Share sum;
-    for (int draw = 0; draw < count; ++draw) {
-      sum += trials[random.Below(count)];
-    }
-    if (const auto ratio = sum.Ratio()) {
-      ratios.push_back(*ratio);
+    std::ranges::generate(picks, [&] { return random.Below(count); });
+    if (const std::optional<double> drawn = statistic(picks)) {
+      values.push_back(*drawn);
     }
   }
-  std::ranges::sort(ratios);
-  return ratios;
+  std::ranges::sort(values);
+  return Estimate{*value, Quantile(values, kTail), Quantile(values, 1 - kTail)};
 }
 
 }  // namespace
@@ -49,20 +63,30 @@ std::optional<Estimate> WilsonRate(Share share) {
 }
 
 std::optional<Estimate> PooledRatio(std::span<const Share> trials) {
-  Share sum;
-  for (const Share& trial : trials) {
-    sum += trial;
-  }
-  const auto ratio = sum.Ratio();
-  if (!ratio) {
-    return std::nullopt;
-  }
+  std::optional<Estimate> ratio =
+      Bootstrap(static_cast<int>(trials.size()), std::bind_front(RatioOver, trials));
   if (std::ranges::count_if(trials, [](const Share& trial) { return trial.total > 0; }) == 1) {
-    return Estimate{.value = *ratio, .low = 0, .high = 1};
+    ratio->low = 0;
+    ratio->high = 1;
   }
-  const std::vector<double> ratios = SortedResampledRatios(trials);
-  return Estimate{
-      .value = *ratio, .low = Quantile(ratios, kTail), .high = Quantile(ratios, 1 - kTail)};
+  return ratio;
+}
+
+std::optional<Estimate> PairedDifference(std::span<const Share> first,
+                                         std::span<const Share> second) {
+  assert(first.size() == second.size());
+  std::optional<Estimate> difference =
+      Bootstrap(static_cast<int>(first.size()), [&](std::span<const int> picks) {
+        const std::optional<double> a = RatioOver(first, picks);
+        const std::optional<double> b = RatioOver(second, picks);
+        return a && b ? std::optional(*a - *b) : std::nullopt;
+      });
+  // If so few trials all favour one side, that still happens by chance more than 5% of the time.
+  if (constexpr std::size_t kFewest = 6; difference && first.size() < kFewest) {
+    difference->low = -1;
+    difference->high = 1;
+  }
+  return difference;
 }
 
 double Quantile(std::span<const double> sorted, double probability) {

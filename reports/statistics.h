@@ -44,6 +44,11 @@ struct ErrorSpread {
 // trials. One trial shows nothing of the spread, so its interval is [0, 1].
 [[nodiscard]] std::optional<Estimate> PooledRatio(std::span<const Share> trials);
 
+// One pooled ratio less another over the same trials, which the bootstrap draws together. With
+// fewer than six trials the interval is [-1, 1].
+[[nodiscard]] std::optional<Estimate> PairedDifference(std::span<const Share> first,
+                                                       std::span<const Share> second);
+
 // Interpolates between neighbouring ranks. `sorted` must not be empty.
 [[nodiscard]] double Quantile(std::span<const double> sorted, double probability);
 

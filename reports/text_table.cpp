@@ -162,6 +162,18 @@ std::string AlignColumns(const std::vector<std::vector<std::string>>& rows) {
   return text;
 }
 
+std::string ExtraTableText(const ExtraTable& table) {
+  std::vector<TextRow> rows = table.rows;
+  for (TextRow& row : rows) {
+    row.insert(row.begin(), "");  // The indent.
+  }
+  std::string text = WrapLine(table.title) + AlignColumns(rows);
+  for (const std::string& note : table.notes) {
+    text += WrapLine(fmt::format("  {}", note));
+  }
+  return text;
+}
+
 std::string SummaryTable(const Summary& summary) {
   std::vector<std::string> tables;
   tables.reserve(summary.detectors.size());

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/extra_table.h"
 #include "reports/summary.h"
 
 namespace stepbench {
@@ -12,5 +13,7 @@ namespace stepbench {
 
 // A table for each experiment and detector, at most 100 columns wide.
 [[nodiscard]] std::string SummaryTable(const Summary& summary);
+
+[[nodiscard]] std::string ExtraTableText(const ExtraTable& table);
 
 }  // namespace stepbench

@@ -1,6 +1,7 @@
 #include "sim/rig.h"
 
 #include "core/camera_file.h"
+#include "core/units.h"
 
 namespace stepbench {
 namespace {
@@ -81,6 +82,25 @@ Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
   return camera;
 }
 
+// For sweeps of the mount's height: the same stretch of floor stays in view and is scored.
+void AimAtFloor(Options options, Rig& rig) {
+  double nearest_m = 0;
+  options.Number("nearest_floor_m", nearest_m, {0, 20},
+                 "If set, tilts the camera so that its bottom row sees the floor this far ahead, "
+                 "and scores rows up to ten times as far");
+  if (nearest_m == 0) {
+    return;
+  }
+  const Intrinsics& camera = rig.camera;
+  const double pitch_rad = std::atan(rig.mount.height_m / nearest_m) -
+                           std::atan((camera.height_px - 0.5 - camera.cy_px) / camera.fy_px);
+  const double top_px =
+      camera.cy_px +
+      camera.fy_px * std::tan(std::atan(rig.mount.height_m / (10 * nearest_m)) - pitch_rad);
+  rig.mount.pitch_down_deg = Degrees(pitch_rad);
+  rig.zone.region[1] = std::max(0.0, (top_px + 0.5) / camera.height_px);
+}
+
 }  // namespace
 
 std::span<const RigPreset> RigPresets() {
@@ -98,6 +118,7 @@ Rig ConfigureRig(Options options) {
   Rig rig = options.Entry("preset", "robot", RigPresets(), "Defaults for the other keys").make();
   rig.camera = ConfigureCamera(options, rig.camera);
   rig.mount.Declare(options);
+  AimAtFloor(options, rig);
   rig.motion.Declare(options);
   rig.odometry.Declare(options);
   rig.depth = ConfigureDepthSensor(options, rig.depth_preset);

@@ -36,8 +36,9 @@ std::string ProcessorName() {
 void StartRun(const Arguments& arguments, const std::string& suite, int simulator_version) {
   const bool holds_run = fs::exists(arguments.output / "run.json");
   PrepareOutputFolder(arguments, [&](const fs::path& entry) {
-    constexpr std::array kResults = {"records",      "examples",    "suite",      "suite.toml",
-                                     "summary.json", "summary.csv", "frames.csv", "report.html"};
+    constexpr std::array kResults = {"records",    "examples",     "suite",
+                                     "suite.toml", "summary.json", "summary.csv",
+                                     "frames.csv", "report.html",  "tables.json"};
     return holds_run && std::ranges::count(kResults, entry.filename()) > 0;
   });
   SaveRunInfo(arguments.output,
@@ -51,20 +52,30 @@ void StartRun(const Arguments& arguments, const std::string& suite, int simulato
 
 ExitStatus Report(const fs::path& run, const Console& console) {
   const Summary summary = WriteReports(run);
-  console.out << SummaryTable(summary) << "\nReport: " << fs::absolute(run / "report.html").string()
-              << '\n';
+  console.out << SummaryTable(summary);
+  for (const ExtraTable& table : LoadExtraTables(run)) {
+    console.out << '\n' << ExtraTableText(table);
+  }
+  console.out << "\nReport: " << fs::absolute(run / "report.html").string() << '\n';
   return summary.FailedFrames() > 0 ? kIncomplete : kFine;
 }
 
-ExitStatus RunAndReport(const std::vector<TrialSpec>& specs, Workload workload, const fs::path& run,
-                        const Console& console) {
+void RunInto(const std::vector<TrialSpec>& specs, Workload workload, const fs::path& run,
+             const Console& console) {
   workload.keep = std::bind_front(SaveRecord, run);
   workload.run = run;
-  {
-    Progress progress(console, "Sequences", specs.size());
-    RunTrials(specs, workload, progress);
+  Progress progress(console, "Sequences", specs.size());
+  RunTrials(specs, workload, progress);
+}
+
+void SaveSuiteTables(const Suite& suite, const fs::path& run) {
+  std::vector<ExtraTable> tables;
+  for (const TableSet& set : suite.Tables()) {
+    std::ranges::move(set.make(suite, LoadRecords(run)), std::back_inserter(tables));
   }
-  return Report(run, console);
+  if (!tables.empty()) {
+    SaveExtraTables(run, tables);
+  }
 }
 
 }  // namespace
@@ -80,6 +91,11 @@ ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
   }
   StartRun(arguments, suite.name(), kSimulatorVersion);
   suite.Save(arguments.output);
+  for (const TableSet& set : suite.Tables()) {
+    if (set.prepare != nullptr) {
+      set.prepare(suite, console);
+    }
+  }
 
   const auto borrow_detectors = [&](const TrialSpec& spec) {
     Predictors predictors;
@@ -88,8 +104,10 @@ ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
     }
     return predictors;
   };
-  return RunAndReport(suite.Trials(), {std::bind_front(&Suite::Simulate, &suite), borrow_detectors},
-                      arguments.output, console);
+  RunInto(suite.Trials(), {std::bind_front(&Suite::Simulate, &suite), borrow_detectors},
+          arguments.output, console);
+  SaveSuiteTables(suite, arguments.output);
+  return Report(arguments.output, console);
 }
 
 ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
@@ -125,7 +143,8 @@ ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
     predictors.push_back(OpenPredictions(predictions_of(spec), info));
     return predictors;
   };
-  return RunAndReport(specs, {open, open_predictions}, arguments.output, console);
+  RunInto(specs, {open, open_predictions}, arguments.output, console);
+  return Report(arguments.output, console);
 }
 
 ExitStatus ReportCommand(const Arguments& arguments, const Console& console) {

@@ -75,13 +75,15 @@ class IpmPipeline {
     floor_.MoveTo(frame.odom_from_base);
 
     const bool triggered = Triggered(grey, stages);
+    detection.skipped = !triggered;
     if (triggered && !earlier) {
       trigger_.Hold();  // The change waits until there is parallax to judge it by.
     } else if (triggered) {
       if (const auto coarse = DetectCoarsely(grey, *earlier, present, stages)) {
         trigger_.Hold();
         floor_.EnsureReference(strip);
-        const cv::Mat1b obstacle = Segment(*coarse, stages);
+        const cv::Mat1b obstacle =
+            options_.mrf.enabled ? Segment(*coarse, stages) : coarse->flagged;
         obstacle.copyTo(detection.score(roi_));
         detection.distance_m =
             ObstacleDistanceM(calibration_, obstacle, roi_.tl(), options_.mrf.median_columns);
@@ -138,19 +140,26 @@ class IpmPipeline {
     const Appearance appearance = model_.Describe(measured, texture_scale);
     ShowStage(stages, "texture",
               [&] { return ScaledToBytes(appearance.texture, 255.0 / (model_.levels() - 1)); });
-    const auto line = FindBorderLine(model_, appearance, first_floor_line_, options_.border);
-    if (!line) {
+    CoarseObstacle coarse{flagged, measured.grey, appearance, texture_scale};
+    if (options_.warp.vertical_plane && !StandsUpright(coarse, earlier, present, stages)) {
       return std::nullopt;
     }
-    ShowStage(stages, "border-line", [&] { return WithBorderLine(measured.grey, *line); });
+    return coarse;
+  }
+
+  // Sections 4.2 and 4.3.
+  [[nodiscard]] bool StandsUpright(const CoarseObstacle& coarse, const PosedImage& earlier,
+                                   const PosedImage& present, const StageSink& stages) const {
+    const auto line = FindBorderLine(model_, coarse.appearance, first_floor_line_, options_.border);
+    if (!line) {
+      return false;
+    }
+    ShowStage(stages, "border-line", [&] { return WithBorderLine(coarse.grey, *line); });
 
     const cv::Mat1b unexplained = Misfits(earlier, present, {.wall_ahead_m = LineAheadM(*line)});
     ShowStage(stages, "wall-misfit", [&] { return unexplained.clone(); });
     const int n_obstacle = cv::countNonZero(unexplained);
-    if (n_floor <= options_.warp.min_ratio * std::max(n_obstacle, 1)) {
-      return std::nullopt;
-    }
-    return CoarseObstacle{flagged, measured.grey, appearance, texture_scale};
+    return cv::countNonZero(coarse.flagged) > options_.warp.min_ratio * std::max(n_obstacle, 1);
   }
 
   // Sections 4.1 and 4.3: where the present image differs from the one that `world` predicts.

@@ -29,6 +29,8 @@ void DeclareStage(Options options, WarpOptions& warp) {
   options.Tunable({2, 30});
   options.Integer("min_flagged_px", warp.min_flagged_px, {0, 1e6},
                   "Threshold1, which N_floor must exceed (paper)");
+  options.Flag("vertical_plane", warp.vertical_plane,
+               "Ask whether a vertical plane explains the misfit (paper)");
   options.Number("min_ratio", warp.min_ratio, {0, 100},
                  "Threshold2, which N_floor / N_obstacle must exceed (paper)");
 }
@@ -74,6 +76,8 @@ void DeclareStage(Options options, FloorQueueOptions& floor) {
 }
 
 void DeclareStage(Options options, SegmentationOptions& mrf) {
+  options.Flag("enabled", mrf.enabled,
+               "Segment by appearance, rather than return the flagged pixels (paper)");
   options.Number("lambda", mrf.lambda, {0, 100}, "Weight of the smoothness term of Eq. 13");
   options.Tunable({0.5, 30});
   options.Number("sigma_scale", mrf.sigma_scale, {0.1, 10},
@@ -91,6 +95,14 @@ void DeclareStage(Options options, SegmentationOptions& mrf) {
 }  // namespace
 
 void IpmMrfOptions::Declare(Options& options) {
+  std::string ablation = "none";
+  options.Choice("ablation", ablation,
+                 {"none", "no-trigger", "no-vertical-plane", "no-mrf", "plain"},
+                 "Leaves out one stage; plain IPM leaves out all three");
+  const auto keeps = [&](std::string_view name) { return ablation != name && ablation != "plain"; };
+  trigger.enabled = keeps("no-trigger");
+  warp.vertical_plane = keeps("no-vertical-plane");
+  mrf.enabled = keeps("no-mrf");
   DeclareStage(options.Section("trigger"), trigger);
   DeclareStage(options.Section("warp"), warp);
   DeclareStage(options.Section("appearance"), appearance);

@@ -19,6 +19,7 @@ struct WarpOptions {
   double blur_px = 0.86;
   double difference_threshold = 8.3;
   int min_flagged_px = 300;
+  bool vertical_plane = true;
   double min_ratio = 1.5;
 };
 
@@ -45,6 +46,7 @@ struct FloorQueueOptions {
 };
 
 struct SegmentationOptions {
+  bool enabled = true;
   double lambda = 2.6;
   double sigma_scale = 0.5;
   int opening_px = 3;

@@ -47,22 +47,22 @@ function tableLine(columns, row) {
     cells);
 }
 
-function table(columns, lines) {
-  const headings = Object.keys(columns).map(heading => element('th', {}, heading));
+function table(names, lines) {
+  const headings = names.map(heading => element('th', {}, heading));
   return element('div', {className: 'scroll'}, element('table', {},
     element('thead', {}, element('tr', {}, headings)), element('tbody', {}, lines)));
 }
 
 function rowsTable(rows) {
   const colSpan = Object.keys(ROW_COLUMNS).length;
-  return table(ROW_COLUMNS, groupBy(rows, row => row.detector).flatMap(([, members]) => [
+  return table(Object.keys(ROW_COLUMNS), groupBy(rows, row => row.detector).flatMap(([, members]) => [
     element('tr', {}, element('th', {colSpan}, detectorName(members[0]))),
     ...members.map(row => tableLine(ROW_COLUMNS, row)),
   ]));
 }
 
 function totalsTable(columns, totals) {
-  return table(columns, totals.map(total => tableLine(columns, total)));
+  return table(Object.keys(columns), totals.map(total => tableLine(columns, total)));
 }
 
 function failureNotes(totals) {
@@ -117,6 +117,18 @@ function appendExperiment([name, rows], index) {
     ...exampleFrames(report.examples.filter(ours)));
 }
 
+function appendExtraTables(tables) {
+  if (!tables) return;
+  const line = cells => element('tr', {}, cells.map(cell => element('td', {}, cell)));
+  document.querySelector('main').append(element('section', {id: 'tables'},
+    element('h2', {}, 'Tables'),
+    tables.flatMap(({title, rows: [names, ...rows], notes}) => [
+      element('h3', {}, title), table(names, rows.map(line)),
+      ...notes.map(note => element('p', {}, note)),
+    ])));
+  document.querySelector('nav').append(element('a', {href: '#tables'}, 'Tables'));
+}
+
 function describeRun(run) {
   document.querySelector('h1').textContent = run ? run.suite : 'Report';
   if (!run) return;
@@ -129,5 +141,6 @@ function describeRun(run) {
 }
 
 describeRun(report.run);
+appendExtraTables(report.tables);
 groupBy(report.rows, row => row.experiment).forEach(appendExperiment);
 document.querySelector('nav').append(element('a', {href: '#terms'}, 'Terms'));

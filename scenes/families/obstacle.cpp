@@ -23,16 +23,22 @@ void AddHouseholdObstacle(const HouseholdObstacle& kind, double height_m, Site& 
 }  // namespace
 
 SceneGenerator ConfigureObstacle(Options options, double distance_m) {
-  const HouseholdObstacle kind =
-      options.Entry("obstacle", "toolbox", HouseholdObstacles(), "What is in the way");
+  std::vector<std::string_view> names = {"each"};
+  std::ranges::transform(HouseholdObstacles(), std::back_inserter(names), &HouseholdObstacle::name);
+  std::string name = "each";
+  options.Choice("obstacle", name, names, "What is in the way; `each` takes them in turn");
   double height_m = 0;
   options.Number("height_m", height_m, {0, 1.5}, "Scales it to this height; 0 keeps its own size");
   SiteOptions site{.distance_m = distance_m, .place = "room", .distractor = "none"};
   site.Declare(options);
-  return {{Task::kObstacle}, [=](const SceneRequest& request) {
-            return MakeObjectScene(site, request,
-                                   std::bind_front(AddHouseholdObstacle, kind, height_m));
-          }};
+  const auto make = [=](const SceneRequest& request) {
+    const std::span<const HouseholdObstacle> kinds = HouseholdObstacles();
+    const HouseholdObstacle& kind = name == "each"
+                                        ? kinds[request.trial % kinds.size()]
+                                        : *std::ranges::find(kinds, name, &HouseholdObstacle::name);
+    return MakeObjectScene(site, request, std::bind_front(AddHouseholdObstacle, kind, height_m));
+  };
+  return {.tasks = {Task::kObstacle}, .make = make, .hazard_kind_key = "scene.obstacle"};
 }
 
 }  // namespace stepbench

@@ -1,0 +1,77 @@
+#include "detectors/flow_mrf/optical_flow.h"
+
+#include <opencv2/imgproc.hpp>
+#include <opencv2/video/tracking.hpp>
+
+namespace stepbench {
+namespace {
+
+Flow DenseFlow(const cv::Mat2f& shift_px, cv::Rect region) {
+  return {shift_px(region), cv::Mat1b(region.size(), 255)};
+}
+
+Flow Farneback(const FlowOptions& options, const cv::Mat1b& from, const cv::Mat1b& to,
+               cv::Rect region) {
+  cv::Mat shift_px;
+  cv::calcOpticalFlowFarneback(from, to, shift_px, /*pyr_scale=*/0.5, options.levels,
+                               options.window_px,
+                               /*iterations=*/3, /*poly_n=*/5, /*poly_sigma=*/1.1, /*flags=*/0);
+  return DenseFlow(shift_px, region);
+}
+
+Flow LucasKanade(const FlowOptions& options, const cv::Mat1b& from, const cv::Mat1b& to,
+                 cv::Rect region) {
+  Flow flow{cv::Mat2f::zeros(region.size()), cv::Mat1b::zeros(region.size())};
+  std::vector<cv::Point2f> corners;
+  cv::goodFeaturesToTrack(from(region), corners, /*maxCorners=*/1000, /*qualityLevel=*/0.001,
+                          /*minDistance=*/3);
+  if (corners.empty()) {
+    return flow;
+  }
+  for (cv::Point2f& corner : corners) {
+    corner += cv::Point2f(region.tl());
+  }
+  std::vector<cv::Point2f> matches;
+  std::vector<uchar> tracked;
+  cv::calcOpticalFlowPyrLK(from, to, corners, matches, tracked, cv::noArray(),
+                           {options.window_px, options.window_px}, options.levels);
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const cv::Point pixel = cv::Point(corners[i]) - region.tl();
+    flow.shift_px(pixel) = matches[i] - corners[i];
+    flow.known(pixel) = tracked[i] != 0 ? 255 : 0;
+  }
+  return flow;
+}
+
+FlowFinder Dis(const FlowOptions& options) {
+  const cv::Ptr<cv::DISOpticalFlow> dis =
+      cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_MEDIUM);
+  dis->setFinestScale(0);  // The signal is about one pixel, so half resolution would lose it.
+  dis->setPatchSize(options.window_px);
+  dis->setPatchStride(std::max(2, options.window_px / 2));
+  return [dis](const cv::Mat1b& from, const cv::Mat1b& to, cv::Rect region) {
+    cv::Mat shift_px;
+    dis->calc(from, to, shift_px);
+    return DenseFlow(shift_px, region);
+  };
+}
+
+}  // namespace
+
+void FlowOptions::Declare(Options options) {
+  options.Integer("window_px", window_px, {4, 48}, "Side of the window that is matched");
+  options.Tunable({5, 31});
+  if (method != "dis") {  // It chooses its own.
+    options.Integer("levels", levels, {0, 6}, "Levels of the pyramid above the image");
+    options.Tunable({1, 4});
+  }
+}
+
+FlowFinder MakeFlowFinder(const FlowOptions& options) {
+  if (options.method == "dis") {
+    return Dis(options);
+  }
+  return std::bind_front(options.method == "farneback" ? Farneback : LucasKanade, options);
+}
+
+}  // namespace stepbench

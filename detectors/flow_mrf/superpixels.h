@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+namespace stepbench {
+
+// SLIC superpixels, and which of them touch.
+class Superpixels {
+ public:
+  Superpixels(const cv::Mat3b& bgr, int seeds, double compactness);
+
+  [[nodiscard]] int count() const { return count_; }
+
+  // For each pair that touches, the length of their border in sides of a superpixel.
+  [[nodiscard]] std::map<std::pair<int, int>, float> Borders() const;
+
+  // The mean of each one's `known` pixels, or `fallback` if it has none.
+  [[nodiscard]] std::vector<float> Means(const cv::Mat1f& values, const cv::Mat1b& known,
+                                         float fallback) const;
+
+  // Gives every pixel the value of its superpixel.
+  [[nodiscard]] cv::Mat1b Paint(const std::vector<uchar>& values) const;
+
+ private:
+  cv::Mat1i labels_;
+  int side_px_;
+  int count_;
+};
+
+}  // namespace stepbench

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace stepbench {
+
+// A table that a suite asks for beside the usual ones, such as one of a paper's.
+struct ExtraTable {
+  std::string title;
+  std::vector<std::vector<std::string>> rows;  // The first holds the headings.
+  std::vector<std::string> notes;
+};
+
+inline constexpr const char* kExtraTablesFile = "tables.json";
+
+void SaveExtraTables(const std::filesystem::path& run, const std::vector<ExtraTable>& tables);
+[[nodiscard]] std::vector<ExtraTable> LoadExtraTables(const std::filesystem::path& run);
+
+}  // namespace stepbench
