@@ -2,6 +2,7 @@
 
 #include "scenes/families/curb.h"
 #include "scenes/families/floor_change.h"
+#include "scenes/families/mesh.h"
 #include "scenes/families/obstacle.h"
 #include "scenes/families/raised.h"
 #include "scenes/families/step.h"
@@ -21,6 +22,7 @@ std::span<const SceneFamily> SceneFamilies() {
       SceneFamily{"obstacle", "The IPM paper's ten household obstacles", ConfigureObstacle},
       SceneFamily{"floor-change", "The IPM paper's four floors that change and hold no obstacle",
                   ConfigureFloorChange},
+      SceneFamily{"mesh", "Your own mesh, as an obstacle or as the whole world", ConfigureMesh},
   };
   return kFamilies;
 }

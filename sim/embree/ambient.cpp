@@ -12,6 +12,8 @@ using Eigen::Vector3f;
 
 constexpr int kDirections = 24;
 constexpr int kBounces = 7;
+constexpr int kCubeSides = 6;  // Facing +x, -x, +y, -y, +z and -z.
+constexpr float kProbeClearanceM = 6e-4F;
 
 // A vertex, and what it sees. Every vertex looks in the same directions, so neighbours agree.
 struct Probe {
@@ -29,13 +31,53 @@ struct Probe {
   [[nodiscard]] bool Buried() const { return backfaces > kDirections / 4; }
 };
 
+int CubeSide(const Vector3f& normal, int axis) { return 2 * axis + (normal[axis] < 0 ? 1 : 0); }
+
+// For each shared mesh, the box on whose sides its light is measured. The parts of a model follow
+// one another and are placed alike, and they share a box lest one be measured inside another.
+std::vector<Eigen::AlignedBox3f> ProbeBoxes(const Scene& scene, const RayScene& rays) {
+  std::vector<Eigen::AlignedBox3f> boxes(scene.objects.size());
+  for (std::size_t first = 0, end = 0; first < boxes.size(); first = std::max(end, first + 1)) {
+    const auto& placed = scene.objects[first].world_from_mesh;
+    Eigen::AlignedBox3f box;
+    for (end = first; placed && end < boxes.size(); ++end) {
+      const auto& other = scene.objects[end].world_from_mesh;
+      if (!other || other->matrix() != placed->matrix()) {
+        break;
+      }
+      box.extend(rays.InstanceBounds(end));
+    }
+    // A model that surrounds the camera is measured from within, just above the start.
+    if (box.contains(Vector3f(0, 0, box.min().z()))) {
+      box = Eigen::AlignedBox3f(Vector3f(0, 0, 0.3F));
+    }
+    std::ranges::fill(std::span(boxes).subspan(first, end - first), box);
+  }
+  return boxes;
+}
+
+void PlaceCubeProbes(const Eigen::AlignedBox3f& box, const Material& material,
+                     std::vector<Probe>& probes) {
+  const Vector3f reach = box.sizes() / 2 + Vector3f::Constant(kProbeClearanceM);
+  for (int side = 0; side < kCubeSides; ++side) {
+    const Vector3f normal = (side % 2 == 0 ? 1.0F : -1.0F) * Vector3f::Unit(side / 2);
+    // The box's underside is on the floor, so light from below is measured at its front.
+    const Vector3f outwards = normal.z() < 0 ? Vector3f(-1, 0, 0) : normal;
+    probes.push_back({box.center() + reach.cwiseProduct(outwards), normal, &material});
+  }
+}
+
 // Returns the probes, and fills `first` with the index of each object's first one.
-std::vector<Probe> PlaceProbes(const Scene& scene, std::vector<int>& first) {
-  constexpr float kClearanceM = 6e-4F;
+std::vector<Probe> PlaceProbes(const Scene& scene, const RayScene& rays, std::vector<int>& first) {
+  const std::vector<Eigen::AlignedBox3f> boxes = ProbeBoxes(scene, rays);
   std::vector<Probe> probes;
   for (const Object& object : scene.objects) {
     const Mesh& mesh = *object.mesh;
     first.push_back(static_cast<int>(probes.size()));
+    if (object.world_from_mesh) {
+      PlaceCubeProbes(boxes[first.size() - 1], object.material, probes);
+      continue;
+    }
     for (const Vector3f& normal : mesh.normals) {
       probes.push_back({Vector3f::Zero(), normal, &object.material});
     }
@@ -47,7 +89,7 @@ std::vector<Probe> PlaceProbes(const Scene& scene, std::vector<int>& first) {
       for (const std::uint32_t corner : corners) {
         const Vector3f& p = mesh.positions[corner];
         probes[first.back() + corner].position =
-            p + 0.02F * (centre - p) + kClearanceM * mesh.normals[corner];
+            p + 0.02F * (centre - p) + kProbeClearanceM * mesh.normals[corner];
       }
     }
   }
@@ -71,6 +113,19 @@ Vector3f AboutNormal(const Vector3f& normal, const Vector3f& direction) {
   return direction.x() * tangent + direction.y() * normal.cross(tangent) + direction.z() * normal;
 }
 
+// Which of an object's probes stands for the point that a ray has hit.
+int ProbeAtHit(const Object& object, const RayPacket& packet, int lane) {
+  int largest = 0;
+  if (object.world_from_mesh) {
+    packet.FaceNormal(lane).cwiseAbs().maxCoeff(&largest);
+    return CubeSide(packet.FaceNormal(lane), largest);
+  }
+  const float u = packet.hit.u[lane];
+  const float v = packet.hit.v[lane];
+  Vector3f(1 - u - v, u, v).maxCoeff(&largest);
+  return static_cast<int>(object.mesh->triangles[packet.hit.primID[lane]][largest]);
+}
+
 void LookAround(const Scene& scene, const RayScene& rays, const std::vector<int>& first,
                 std::span<Probe> probes) {
   static const auto directions = HemisphereDirections();
@@ -91,12 +146,8 @@ void LookAround(const Scene& scene, const RayScene& rays, const std::vector<int>
         ++probe.backfaces;
       } else {
         const unsigned object = packet.hit.geomID[lane];
-        const float u = packet.hit.u[lane];
-        const float v = packet.hit.v[lane];
-        int corner = 0;
-        Vector3f(1 - u - v, u, v).maxCoeff(&corner);
         probe.seen[probe.seen_count++] =
-            first[object] + scene.objects[object].mesh->triangles[packet.hit.primID[lane]][corner];
+            first[object] + ProbeAtHit(scene.objects[object], packet, lane);
       }
     }
   }
@@ -139,7 +190,7 @@ void Bounce(std::vector<Probe>& probes) {
 
 AmbientLight BakeAmbientLight(const Scene& scene, const RayScene& rays) {
   std::vector<int> first;
-  std::vector<Probe> probes = PlaceProbes(scene, first);
+  std::vector<Probe> probes = PlaceProbes(scene, rays, first);
   const int count = static_cast<int>(probes.size());
   ParallelFor((count + kPacketSize - 1) / kPacketSize, [&](int index) {
     const int start = index * kPacketSize;
@@ -153,11 +204,20 @@ AmbientLight BakeAmbientLight(const Scene& scene, const RayScene& rays) {
 
   AmbientLight light;
   for (auto probe = probes.begin(); const Object& object : scene.objects) {
-    for (Rgb& ambient : light.emplace_back(object.mesh->positions.size())) {
+    const std::size_t size = object.world_from_mesh ? kCubeSides : object.mesh->positions.size();
+    for (Rgb& ambient : light.emplace_back(size)) {
       ambient = (probe++)->ambient;
     }
   }
   return light;
+}
+
+Rgb AmbientFacing(const std::vector<Rgb>& sides, const Vector3f& normal) {
+  Rgb sum = Rgb::Zero();
+  for (int axis = 0; axis < 3; ++axis) {
+    sum += Square(normal[axis]) * sides[CubeSide(normal, axis)];
+  }
+  return sum;
 }
 
 }  // namespace stepbench

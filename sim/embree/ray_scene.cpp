@@ -5,6 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "core/cache.h"
+#include "core/parallel.h"
+
 namespace stepbench {
 namespace {
 
@@ -43,28 +46,99 @@ Lanewise<int> Prepare(RayPacket& packet) {
   return traced;
 }
 
-}  // namespace
+std::shared_ptr<RTCSceneTy> NewRobustScene() {
+  std::shared_ptr<RTCSceneTy> scene(rtcNewScene(Device()), rtcReleaseScene);
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+  return scene;
+}
 
-RayScene::RayScene(const Scene& scene) : scene_(rtcNewScene(Device()), rtcReleaseScene) {
-  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
-  for (unsigned index = 0; index < scene.objects.size(); ++index) {
-    const Mesh& mesh = *scene.objects[index].mesh;
-    RTCGeometry geometry = rtcNewGeometry(Device(), RTC_GEOMETRY_TYPE_TRIANGLE);
-    CopyBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions);
-    CopyBuffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometryByID(scene_.get(), geometry, index);
-    rtcReleaseGeometry(geometry);
-  }
-  rtcCommitScene(scene_.get());
+RTCGeometry NewTriangles(const Mesh& mesh) {
+  RTCGeometry geometry = rtcNewGeometry(Device(), RTC_GEOMETRY_TYPE_TRIANGLE);
+  CopyBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.positions);
+  CopyBuffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
+  return geometry;
+}
+
+RTCGeometry NewInstance(RTCScene shared, const Eigen::Affine3f& world_from_mesh) {
+  RTCGeometry geometry = rtcNewGeometry(Device(), RTC_GEOMETRY_TYPE_INSTANCE);
+  rtcSetGeometryInstancedScene(geometry, shared);
+  rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT4X4_COLUMN_MAJOR, world_from_mesh.data());
+  return geometry;
+}
+
+void GiveGeometry(RTCScene scene, RTCGeometry geometry, unsigned index) {
+  rtcCommitGeometry(geometry);
+  rtcAttachGeometryByID(scene, geometry, index);
+  rtcReleaseGeometry(geometry);
+}
+
+void BuildHierarchy(RTCScene scene) {
+  rtcCommitScene(scene);
   if (const RTCError error = rtcGetDeviceError(Device()); error != RTC_ERROR_NONE) {
     throw std::runtime_error(fmt::format("Embree failed with error {}", static_cast<int>(error)));
+  }
+}
+
+std::shared_ptr<RTCSceneTy> SharedHierarchyOf(const std::shared_ptr<const Mesh>& mesh) {
+  // There is room for as many objects as a scene can have. The cache is never destroyed, because
+  // Embree's own statics may be gone by then.
+  static auto& cache = *new Cache<std::shared_ptr<const Mesh>, std::shared_ptr<RTCSceneTy>>(65535);
+  return *cache.Get(mesh, [&] {
+    const std::shared_ptr<RTCSceneTy> scene = NewRobustScene();
+    GiveGeometry(scene.get(), NewTriangles(*mesh), 0);
+    // A thread that took on another trial while it waited would come to wait for itself.
+    ParallelFor(1, [&](int) { BuildHierarchy(scene.get()); });
+    return scene;
+  });
+}
+
+Eigen::AlignedBox3f BoundsOfHierarchy(RTCScene scene) {
+  RTCBounds box;
+  rtcGetSceneBounds(scene, &box);
+  return {Eigen::Vector3f(box.lower_x, box.lower_y, box.lower_z),
+          Eigen::Vector3f(box.upper_x, box.upper_y, box.upper_z)};
+}
+
+}  // namespace
+
+RayScene::RayScene(const Scene& scene) : scene_(NewRobustScene()) {
+  for (unsigned index = 0; index < scene.objects.size(); ++index) {
+    const Object& object = scene.objects[index];
+    if (!object.world_from_mesh) {
+      GiveGeometry(scene_.get(), NewTriangles(*object.mesh), index);
+      continue;
+    }
+    const std::shared_ptr<RTCSceneTy> shared = SharedHierarchyOf(object.mesh);
+    const Eigen::Affine3f world_from_mesh = object.world_from_mesh->cast<float>();
+    GiveGeometry(scene_.get(), NewInstance(shared.get(), world_from_mesh), index);
+    instances_.resize(scene.objects.size());
+    instances_[index] = {world_from_mesh.linear(),
+                         BoundsOfHierarchy(shared.get()).transformed(world_from_mesh)};
+  }
+  BuildHierarchy(scene_.get());
+}
+
+// Embree reports a hit on an instance in the terms of the shared mesh.
+void RayScene::ResolveInstanceHits(RayPacket& packet) const {
+  RTCHit16& hit = packet.hit;
+  for (int lane = 0; lane < kPacketSize; ++lane) {
+    if (packet.Hit(lane) && hit.instID[0][lane] != RTC_INVALID_GEOMETRY_ID) {
+      hit.geomID[lane] = hit.instID[0][lane];
+      const Eigen::Vector3f normal =
+          (instances_[hit.geomID[lane]].world_from_mesh * packet.FaceNormal(lane)).normalized();
+      hit.Ng_x[lane] = normal.x();
+      hit.Ng_y[lane] = normal.y();
+      hit.Ng_z[lane] = normal.z();
+    }
   }
 }
 
 void RayScene::Intersect(RayPacket& packet, Coherence coherence) const {
   RTCIntersectContext context = ContextFor(coherence);
   rtcIntersect16(Prepare(packet).data(), scene_.get(), &context, &packet);
+  if (!instances_.empty()) {
+    ResolveInstanceHits(packet);
+  }
 }
 
 void RayScene::Occlude(RayPacket& packet, Coherence coherence) const {

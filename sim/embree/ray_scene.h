@@ -5,6 +5,7 @@
 #include <array>
 #include <limits>
 #include <memory>
+#include <vector>
 
 #include <embree3/rtcore.h>
 
@@ -42,6 +43,7 @@ struct RayPacket : RTCRayHit16 {
 enum class Coherence : bool { kScattered, kTogether };
 
 // A scene's triangles in Embree, watertight. A hit's `geomID` is its index in `Scene::objects`.
+// Shared meshes are built once and instanced, but their hits read like any other.
 class RayScene {
  public:
   explicit RayScene(const Scene& scene);
@@ -51,8 +53,21 @@ class RayScene {
   // Makes `tfar` negative for each ray that is blocked.
   void Occlude(RayPacket& packet, Coherence coherence) const;
 
+  // A box in the world around an object that has a `world_from_mesh`.
+  [[nodiscard]] const Eigen::AlignedBox3f& InstanceBounds(std::size_t object) const {
+    return instances_[object].bounds;
+  }
+
  private:
+  struct Instance {
+    Eigen::Matrix3f world_from_mesh;
+    Eigen::AlignedBox3f bounds;
+  };
+
+  void ResolveInstanceHits(RayPacket& packet) const;
+
   std::shared_ptr<RTCSceneTy> scene_;
+  std::vector<Instance> instances_;  // By object. Empty if the scene has none.
 };
 
 }  // namespace stepbench

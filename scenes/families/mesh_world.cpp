@@ -1,0 +1,160 @@
+#include "scenes/families/mesh_world.h"
+
+#include "scenes/ground.h"
+#include "scenes/import/model_ground.h"
+#include "scenes/surroundings.h"
+
+namespace stepbench {
+namespace {
+
+using Eigen::Vector3d;
+
+struct MeshWorldOptions {
+  double height_m = 0.06;
+  ModelStart start;
+  std::array<double, 2> slab_m = {1.5, 2};
+  double level_m = 0.0005;
+  double lamp_m = 0;
+
+  void Declare(Options options) {
+    options.Number("height_m", height_m, {0.002, 0.5}, "Height of the step");
+    options.Numbers("mesh_start_m", start.position_m, {-1e7, 1e7},
+                    "Where the camera starts, with z up; it takes the ground nearest to that z");
+    options.Number("mesh_heading_deg", start.heading_deg, {-360, 360},
+                   "Where it faces, anticlockwise from the model's x");
+    options.Numbers("mesh_slab_m", slab_m, {0.2, 20}, "Depth and width of the step");
+    options.Number("mesh_level_m", level_m, {1e-4, 0.05},
+                   "How far the ground may depart from a plane, and so the height be wrong");
+    options.Number("mesh_lamp_m", lamp_m, {0, 20},
+                   "Height of a lamp that replaces the sun, for a model with a roof; 0 is none");
+  }
+
+  // In site coordinates, anticlockwise from the left end of the front edge.
+  [[nodiscard]] Polyline SlabCorners(double z_m) const {
+    const double left_m = slab_m[1] / 2;
+    return {
+        {0, left_m, z_m}, {0, -left_m, z_m}, {slab_m[0], -left_m, z_m}, {slab_m[0], left_m, z_m}};
+  }
+};
+
+Lighting LightOfModelWorld(SiteOptions options, const SceneRequest& request, double lamp_m) {
+  options.variation = false;  // Then the surroundings are only the daylight.
+  Site bare(options, request);
+  AddSurroundings(bare, {});
+  Lighting lighting = bare.scene.lighting;
+  if (lamp_m > 0) {
+    lighting.key_position = Eigen::Vector4d(options.distance_m / 2, 0, lamp_m, 1).cast<float>();
+    lighting.key = Rgb::Constant(static_cast<float>(0.8 * lamp_m * lamp_m));
+  }
+  return lighting;
+}
+
+// The front is the hazard. The other three sides are true steps too.
+void AddSlabSides(Site& site, const MeshWorldOptions& options, const Material& riser) {
+  const Polyline top = options.SlabCorners(options.height_m);
+  for (std::size_t i = 0; i < top.size(); ++i) {
+    const Polyline lip = {top[i], top[(i + 1) % top.size()]};
+    const bool front = i == 0;
+    site.Add(WallFace(lip[0].head<2>(), lip[1].head<2>(), -options.level_m, options.height_m, 0.25),
+             riser, kRiser, /*is_hazard=*/front);
+    (front ? site.scene.hazard.lip : site.scene.other_lips.emplace_back()) = site.ToWorld(lip);
+  }
+  site.scene.hazard.height_m = options.height_m;
+}
+
+Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& options,
+                      const std::shared_ptr<const ModelWorld>& world, const SceneRequest& request) {
+  Site site(site_options, request);
+  site.scene.objects = world->objects;
+  site.scene.terrain = world->terrain;
+  site.scene.lighting = LightOfModelWorld(site_options, request, options.lamp_m);
+
+  const Floors floors = ChooseFloors(site);
+  const Polyline foot = options.SlabCorners(0);
+  site.scene.hazard.footprint = site.ToWorld(Polyline{foot[0], foot[1]});
+  // A control keeps the top, lying just clear of the ground, so colour never gives the step away.
+  site.Add(LevelFace({foot[1].head<2>(), foot[3].head<2>()},
+                     request.control ? options.level_m : options.height_m, 0.25),
+           floors.far, request.control ? kGround : kStepTop);
+  if (!request.control) {
+    AddSlabSides(site, options, floors.riser);
+  }
+  return std::move(site.scene);
+}
+
+// The ground under the slab and on the way to it, over the poses that trials can give it.
+std::vector<Polyline> GroundInUse(const SiteOptions& site, const MeshWorldOptions& options) {
+  constexpr int kTurns = 8;
+  constexpr double kDistanceSpread = 0.08;
+  const double varied = site.variation ? 1 : 0;
+  std::vector<Polyline> areas;
+  for (int turn = -kTurns; turn <= kTurns; ++turn) {
+    for (const double spread : {-kDistanceSpread, kDistanceSpread}) {
+      SiteOptions exact = site;
+      exact.variation = false;
+      exact.distance_m *= 1 + varied * spread;
+      exact.edge_angle_deg += varied * site.edge_angle_spread_deg * turn / kTurns;
+      const Polyline slab = Site(exact, {Random(0)}).ToWorld(options.SlabCorners(0));
+      areas.push_back(slab);
+      areas.push_back({Vector3d::Zero(), slab[1], slab[0]});
+    }
+  }
+  return areas;
+}
+
+void RequireWorldSize(const Options& options, const Model& model) {
+  constexpr Range kWidthM = {1, 50000};
+  const Vector3d size_m = model.bounds.sizes();
+  if (size_m.head<2>().minCoeff() < kWidthM.low || size_m.maxCoeff() > kWidthM.high) {
+    options.Refuse("mesh", fmt::format("it comes out {}, and a world must be {} to {} m wide. Set "
+                                       "scene.mesh_scale to its unit (0.001 for millimetres), or "
+                                       "scene.mesh_up if it lies on its side.",
+                                       SizeText(size_m), kWidthM.low, kWidthM.high));
+  }
+}
+
+std::shared_ptr<const ModelWorld> EnterOnLevelGround(const Options& options,
+                                                     const SiteOptions& site,
+                                                     const MeshWorldOptions& slab,
+                                                     const std::shared_ptr<const Model>& model) {
+  std::shared_ptr<const ModelWorld> world = EnterModel(model, slab.start);
+  if (!world) {
+    const Eigen::AlignedBox3d& box = model->bounds;
+    options.Refuse("mesh_start_m",
+                   fmt::format("the mesh has no ground there. It spans x = {:.6g} to {:.6g} m and "
+                               "y = {:.6g} to {:.6g} m. Start on a floor within that, or set "
+                               "scene.mesh_up if it lies on its side.",
+                               box.min().x(), box.max().x(), box.min().y(), box.max().y()));
+  }
+  if (const auto fault = FindUnevenGround(*world, GroundInUse(site, slab), slab.level_m)) {
+    const Vector3d p = world->model_from_world * Vector3d(fault->x(), fault->y(), 0);
+    options.Refuse("mesh_start_m",
+                   fmt::format("the ground at x = {:.2f}, y = {:.2f} m is absent, blocked or not "
+                               "level to {} m, so the step would have no exact height. Start "
+                               "elsewhere, turn scene.mesh_heading_deg, shrink scene.mesh_slab_m "
+                               "or raise scene.mesh_level_m.",
+                               p.x(), p.y(), slab.level_m));
+  }
+  return world;
+}
+
+}  // namespace
+
+SceneGenerator ConfigureMeshWorld(Options options, const SiteOptions& site,
+                                  const ModelOptions& file) {
+  MeshWorldOptions slab;
+  slab.Declare(options);
+  if (slab.height_m < 4 * slab.level_m) {
+    options.Refuse("height_m", "must be at least 4 times scene.mesh_level_m. Raise it.");
+  }
+  SceneGenerator generator{.tasks = {Task::kStepEdge, Task::kObstacle}};
+  if (!file.file.empty()) {
+    const std::shared_ptr<const Model> model = LoadModel(file);
+    RequireWorldSize(options, *model);
+    generator.make = std::bind_front(MakeSlabInModel, site, slab,
+                                     EnterOnLevelGround(options, site, slab, model));
+  }
+  return generator;
+}
+
+}  // namespace stepbench
