@@ -54,8 +54,8 @@ MeshObstacle StandOnSite(const std::shared_ptr<const Model>& model, double scale
   static Cache<std::shared_ptr<const Model>, Mesh> cache(/*capacity=*/256);
   const auto outermost = cache.Get(model, [&] { return OutermostVertices(*model); });
   // By custom a model faces -y, and the camera looks along x.
-  const Eigen::Affine3d turned =
-      Eigen::AngleAxisd(Radians(turn_deg - 90), Vector3d::UnitZ()) * Eigen::Scaling(scale);
+  const Eigen::Affine3d turned(Eigen::AngleAxisd(Radians(turn_deg - 90), Vector3d::UnitZ()) *
+                               Eigen::Scaling(scale));
   const Eigen::AlignedBox3d bounds = outermost->Transformed(turned).Bounds();
   const Eigen::Translation3d to_front(-bounds.min().x(), -bounds.center().y(), -bounds.min().z());
   return {model, outermost, to_front * turned, scale * model->bounds.sizes().z()};

@@ -1,10 +1,9 @@
 #include "scenes/import/model_file.h"
 
 #include <assimp/DefaultIOSystem.h>
+#include <assimp/Importer.hpp>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-
-#include <assimp/Importer.hpp>
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "core/error.h"

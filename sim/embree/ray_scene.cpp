@@ -142,7 +142,8 @@ void RayScene::Intersect(RayPacket& packet, Coherence coherence) const {
 }
 
 void RayScene::Occlude(RayPacket& packet, Coherence coherence) const {
-  RTCIntersectContext context = ContextFor(coherence);
+  // Embree 3.13's coherent occlusion test can loop for ever in a scene that has instances.
+  RTCIntersectContext context = ContextFor(instances_.empty() ? coherence : Coherence::kScattered);
   rtcOccluded16(Prepare(packet).data(), scene_.get(), &context, &packet.ray);
 }
 

@@ -1,14 +1,16 @@
 #include "scenes/family.h"
 
 #include "scenes/ground.h"
-#include "tests/support.h"
+#include "tests/scenes/mesh_files.h"
 
 namespace stepbench {
 namespace {
 
 Scene MakeScene(std::string_view family, double height_m, int trial, bool control) {
+  // Only the mesh family reads the file.
   const Options options =
-      OptionsOf({fmt::format("family={}", family), fmt::format("height_m={}", height_m)});
+      OptionsOf({fmt::format("family={}", family), fmt::format("height_m={}", height_m),
+                 fmt::format("mesh='{}'", PyramidFile())});
   return ConfigureScene(options, 1.2).make({Random(1).Fork(trial), trial, control});
 }
 
