@@ -1,5 +1,6 @@
 #include "scenes/families/mesh_world.h"
 
+#include "core/error.h"
 #include "scenes/ground.h"
 #include "scenes/import/model_ground.h"
 #include "scenes/surroundings.h"
@@ -72,6 +73,14 @@ Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& o
   const Floors floors = ChooseFloors(site);
   const Polyline foot = options.SlabCorners(0);
   site.scene.hazard.footprint = site.ToWorld(Polyline{foot[0], foot[1]});
+  // The rig's own angle of approach is not known when the ground is first checked.
+  if (request.approach_angle_deg != 0 &&
+      FindUnevenGround(*world, {site.ToWorld(foot)}, options.level_m)) {
+    throw InputError(
+        "at an approach of {} degrees, the ground under the slab is absent, blocked or not level. "
+        "Move scene.mesh_start_m, or shrink scene.mesh_slab_m.",
+        request.approach_angle_deg);
+  }
   // A control keeps the top, lying just clear of the ground, so colour never gives the step away.
   site.Add(LevelFace({foot[1].head<2>(), foot[3].head<2>()},
                      request.control ? options.level_m : options.height_m, 0.25),
