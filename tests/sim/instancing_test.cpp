@@ -12,7 +12,7 @@ Rendering RenderStripedBox(bool instanced) {
   for (int row = 0; row < stripes.rows; ++row) {
     stripes.row(row) = cv::Vec3w::all(row % 16 < 8 ? 10000 : 50000);
   }
-  Mesh box = Box({-100, 0, -100}, {100, 150, 100});
+  Mesh box = Box({-100, 0, 1}, {100, 150, 201});  // Above z = 0, it has all six faces.
   for (Eigen::Vector2f& uv : box.uvs) {
     uv /= 100;
   }
