@@ -37,7 +37,7 @@ std::vector<std::string_view> FloorNames() {
 }
 
 Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random) {
-  Material material = RandomMaterial(pattern, random);
+  Material material = options.floor_image.value_or(RandomMaterial(pattern, random));
   material.contrast = static_cast<float>(options.floor_contrast);
   material.gloss = static_cast<float>(options.floor_gloss);
   material.roughness = static_cast<float>(options.floor_roughness);

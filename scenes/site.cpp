@@ -3,6 +3,7 @@
 #include "core/units.h"
 #include "scenes/distractors.h"
 #include "scenes/ground.h"
+#include "scenes/import/image_material.h"
 
 namespace stepbench {
 namespace {
@@ -53,6 +54,13 @@ void SiteOptions::Declare(Options options) {
   options.Number("swell_m", swell_m, {0, 0.2},
                  "Highest rise of a wave in the ground 8 to 14 m long; a fifth of it in a room");
   options.Choice("floor", floor, FloorNames(), "What the floor is made of");
+  std::filesystem::path image;
+  double image_m = 1;
+  options.Path("floor_image", image, "Your own picture of a floor, in place of every built-in one");
+  options.Number("floor_image_m", image_m, {0.01, 100}, "The length of floor that it shows");
+  if (!image.empty()) {
+    floor_image = ImageMaterial(image, image_m);
+  }
   options.Number("floor_contrast", floor_contrast, {0, 4},
                  "Strength of the floor's texture, where 1 is natural");
   options.Number("floor_gloss", floor_gloss, {0, 1},

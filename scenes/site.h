@@ -20,6 +20,7 @@ struct SiteOptions {
   double slope_deg = 2;
   double swell_m = 0.012;
   std::string floor = "any";
+  std::optional<Material> floor_image;
   double floor_contrast = 1;
   double floor_gloss = 0;
   double floor_roughness = 0.05;

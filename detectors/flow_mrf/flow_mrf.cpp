@@ -22,6 +22,7 @@ struct FlowMrfOptions {
   int seeds = 500;
   double compactness = 10;
   double error_px = 2;
+  double error_share = 0.2;
   double lambda = 0.5;
   double smoothness = 0.2;
   double edge_grey = 10;
@@ -40,7 +41,8 @@ void FlowMrfOptions::Declare(Options options) {
   const std::array presets = {
       FlowPreset{"farneback", {}},
       FlowPreset{"lucas-kanade", {}},
-      FlowPreset{"dis", {.flow = {.window_px = 8}, .prewarp = true, .error_px = 0.8}},
+      FlowPreset{"dis",
+                 {.flow = {.window_px = 8}, .prewarp = true, .error_px = 0.6, .error_share = 0.05}},
   };
   const FlowPreset& preset =
       options.Entry("flow", "farneback", presets, "Optical flow (paper); sets the defaults below");
@@ -50,12 +52,16 @@ void FlowMrfOptions::Declare(Options options) {
   options.Flag("prewarp", prewarp,
                "Undo the floor's motion first, so that flow need find only what is left");
   options.Number("min_travel_m", min_travel_m, {0.001, 1}, "Least travel between the two frames");
+  options.Tunable({0.04, 0.25});
   options.Integer("seeds", seeds, {10, 10000}, "Superpixels in the region (paper)");
   options.Number("compactness", compactness, {0.1, 200}, "How square superpixels stay");
   options.Tunable({3, 60});
   options.Number("error_px", error_px, {0.01, 100},
                  "Homography error at which floor and obstacle are equally likely");
   options.Tunable({0.2, 20});
+  options.Number("error_share", error_share, {0, 10},
+                 "That error grows by this share of the floor's own motion");
+  options.Tunable({0.005, 2});
   options.Number("lambda", lambda, {0, 100},
                  "Weight of the squared difference of neighbours' errors");
   options.Tunable({0.02, 5});
@@ -67,6 +73,11 @@ void FlowMrfOptions::Declare(Options options) {
   options.Integer("median_columns", median_columns, {1, 101},
                   "Width of the median filter on the obstacle's foot");
 }
+
+struct Misfit {
+  cv::Mat1f error;
+  cv::Mat1b known;
+};
 
 class FlowMrf final : public Detector {
  public:
@@ -89,7 +100,7 @@ class FlowMrf final : public Detector {
       return detection;
     }
 
-    const Flow misfit = FloorMisfit(*earlier, present);
+    const Misfit misfit = FloorMisfit(*earlier, present);
     const Superpixels superpixels(bgr(roi_).clone(), options_.seeds, options_.compactness);
     const std::vector<float> errors = SuperpixelErrors(superpixels, misfit);
     const cv::Mat1b obstacle =
@@ -108,24 +119,26 @@ class FlowMrf final : public Detector {
   }
 
  private:
-  // From where the floor homography puts each pixel in the earlier frame, to where flow puts it.
-  Flow FloorMisfit(const PosedImage& earlier, const PosedImage& present) {
-    const Eigen::Isometry3d earlier_base_from_base =
+  // How far flow puts each pixel from where the floor homography does, from 0 for floor to 1 and
+  // more for an obstacle.
+  Misfit FloorMisfit(const PosedImage& earlier, const PosedImage& present) {
+    const Eigen::Isometry3d move =
         earlier.odom_from_base.Isometry().inverse() * present.odom_from_base.Isometry();
-    return options_.prewarp ? FlowAfterWarp(earlier.grey, present.grey, earlier_base_from_base)
-                            : FlowLessWarp(earlier.grey, present.grey, earlier_base_from_base);
-  }
-
-  Flow FlowLessWarp(const cv::Mat1b& earlier, const cv::Mat1b& present,
-                    const Eigen::Isometry3d& move) {
     const EarlierPixels floor = TraceBack(calibration_, roi_, move);
-    Flow flow = find_flow_(present, earlier, roi_);
+    const Flow flow = options_.prewarp ? FlowAfterWarp(earlier.grey, present.grey, move)
+                                       : find_flow_(present.grey, earlier.grey, roi_);
+    Misfit misfit{cv::Mat1f(roi_.size()), flow.known & floor.valid};
     for (int row = 0; row < roi_.height; ++row) {
       for (int col = 0; col < roi_.width; ++col) {
-        flow.shift_px(row, col) += cv::Vec2f(roi_.x + col, roi_.y + row) - floor.position(row, col);
+        const cv::Vec2f floor_px = floor.position(row, col) - cv::Vec2f(roi_.x + col, roi_.y + row);
+        const cv::Vec2f error_px =
+            flow.shift_px(row, col) - (options_.prewarp ? cv::Vec2f() : floor_px);
+        misfit.error(row, col) =
+            cv::norm(error_px) /
+            (2 * (options_.error_px + options_.error_share * cv::norm(floor_px)));
       }
     }
-    return {flow.shift_px, flow.known & floor.valid};
+    return misfit;
   }
 
   // What is left is small, so the region and a margin are enough.
@@ -139,20 +152,13 @@ class FlowMrf final : public Detector {
     cv::Mat1b predicted;
     cv::remap(earlier, predicted, floor.position, cv::noArray(), cv::INTER_CUBIC);
     present(area).copyTo(predicted, ~floor.valid);
-    const Flow flow = find_flow_(present(area).clone(), predicted, roi_ - area.tl());
-    return {flow.shift_px, flow.known & floor.valid(roi_ - area.tl())};
+    return find_flow_(present(area).clone(), predicted, roi_ - area.tl());
   }
 
-  // From 0 for floor to 1 for obstacle. One without any flow leans to the floor, and follows its
-  // neighbours.
-  [[nodiscard]] std::vector<float> SuperpixelErrors(const Superpixels& superpixels,
-                                                    const Flow& misfit) const {
-    std::array<cv::Mat1f, 2> parts;
-    cv::split(misfit.shift_px, parts.data());
-    cv::Mat1f length_px;
-    cv::magnitude(parts[0], parts[1], length_px);
-    std::vector<float> errors =
-        superpixels.Means(length_px / (2 * options_.error_px), misfit.known, 0.45F);
+  // One without any flow leans to the floor, and follows its neighbours.
+  [[nodiscard]] static std::vector<float> SuperpixelErrors(const Superpixels& superpixels,
+                                                           const Misfit& misfit) {
+    std::vector<float> errors = superpixels.Means(misfit.error, misfit.known, 0.45F);
     for (float& error : errors) {
       error = std::min(error, 1.0F);
     }

@@ -12,9 +12,15 @@ Flow DenseFlow(const cv::Mat2f& shift_px, cv::Rect region) {
 
 Flow Farneback(const FlowOptions& options, const cv::Mat1b& from, const cv::Mat1b& to,
                cv::Rect region) {
+  // OpenCV damps the flow towards 0 by a fixed amount, which would swamp a faintly textured floor.
+  const auto amplified = [&](const cv::Mat1b& grey) {
+    cv::Mat1f image;
+    grey.convertTo(image, CV_32F, options.gain);
+    return image;
+  };
   cv::Mat shift_px;
-  cv::calcOpticalFlowFarneback(from, to, shift_px, /*pyr_scale=*/0.5, options.levels,
-                               options.window_px,
+  cv::calcOpticalFlowFarneback(amplified(from), amplified(to), shift_px, /*pyr_scale=*/0.5,
+                               options.levels, options.window_px,
                                /*iterations=*/3, /*poly_n=*/5, /*poly_sigma=*/1.1, /*flags=*/0);
   return DenseFlow(shift_px, region);
 }
@@ -61,6 +67,11 @@ FlowFinder Dis(const FlowOptions& options) {
 void FlowOptions::Declare(Options options) {
   options.Integer("window_px", window_px, {4, 48}, "Side of the window that is matched");
   options.Tunable({5, 31});
+  if (method == "farneback") {
+    options.Number("gain", gain, {0.01, 1000},
+                   "Multiplies grey levels, which weakens the damping of faint motion");
+    options.Tunable({1, 100});
+  }
   if (method != "dis") {  // It chooses its own.
     options.Integer("levels", levels, {0, 6}, "Levels of the pyramid above the image");
     options.Tunable({1, 4});

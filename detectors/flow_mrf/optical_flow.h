@@ -13,6 +13,7 @@ struct FlowOptions {
   std::string method = "farneback";
   int window_px = 15;
   int levels = 3;
+  double gain = 20;
 
   void Declare(Options options);
 };

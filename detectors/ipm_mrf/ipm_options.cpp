@@ -21,6 +21,7 @@ void DeclareStage(Options options, TriggerOptions& trigger) {
 void DeclareStage(Options options, WarpOptions& warp) {
   options.Number("min_travel_m", warp.min_travel_m, {0.001, 1},
                  "Least travel between the two frames compared");
+  options.Tunable({0.04, 0.25});
   options.Number("blur_px", warp.blur_px, {0.1, 10},
                  "Gaussian blur of the difference between the frames");
   options.Tunable({0.5, 3});
