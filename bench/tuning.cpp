@@ -40,10 +40,14 @@ double Merit(const Summary& summary) {
   std::vector<double> f1_scores;
   std::vector<double> detections;
   std::vector<double> false_stops;
+  std::vector<double> distance_errors_m;
   for (const DetectorSummary& detector : summary.detectors) {
     if (const PooledFigures& total = detector.total; total.recall) {
       const double sum = value(total.precision) + value(total.recall);
       f1_scores.push_back(sum > 0 ? 2 * value(total.precision) * value(total.recall) / sum : 0);
+    }
+    if (detector.total.distance_error_m) {
+      distance_errors_m.push_back(detector.total.distance_error_m->mean_abs);
     }
     for (const SummaryRow& row : detector.rows) {
       if (row.detection_rate) {
@@ -58,7 +62,8 @@ double Merit(const Summary& summary) {
     return SpreadOf(values).value_or(ErrorSpread()).mean;
   };
   return summary.FailedFrames() > 0 ? -1
-                                    : (mean(f1_scores) + mean(detections)) / 2 - mean(false_stops);
+                                    : (mean(f1_scores) + mean(detections)) / 2 - mean(false_stops) -
+                                          mean(distance_errors_m);
 }
 
 Tuner::Tuner(const std::string& suite, Settings overrides, const std::vector<std::string>& keys)

@@ -10,7 +10,8 @@
 namespace stepbench {
 
 // What tuning raises: the mean of the pooled F1 score and the detection rate, less the rate of
-// false stops. A detector that fails on any frame gets -1.
+// false stops and the mean absolute distance error in metres. A detector that fails on any frame
+// gets -1.
 [[nodiscard]] double Merit(const Summary& summary);
 
 struct Candidate {

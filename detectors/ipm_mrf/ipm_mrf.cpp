@@ -156,10 +156,21 @@ class IpmPipeline {
     }
     ShowStage(stages, "border-line", [&] { return WithBorderLine(coarse.grey, *line); });
 
-    const cv::Mat1b unexplained = Misfits(earlier, present, {.wall_ahead_m = LineAheadM(*line)});
-    ShowStage(stages, "wall-misfit", [&] { return unexplained.clone(); });
-    const int n_obstacle = cv::countNonZero(unexplained);
-    return cv::countNonZero(coarse.flagged) > options_.warp.min_ratio * std::max(n_obstacle, 1);
+    // The texture patch spreads an obstacle downward, and most of a deep one lies behind its
+    // nearest point, so the line is only a bound. The plane is tried there and a little farther
+    // back.
+    constexpr int kStepRows = 3;
+    const int n_floor = cv::countNonZero(coarse.flagged);
+    const int last = std::max(first_floor_line_, *line - options_.border.search_rows);
+    for (int foot = *line; foot >= last; foot -= kStepRows) {
+      const cv::Mat1b unexplained = Misfits(earlier, present, {.wall_ahead_m = LineAheadM(foot)});
+      ShowStage(stages, "wall-misfit", [&] { return unexplained.clone(); });
+      const int n_obstacle = cv::countNonZero(unexplained);
+      if (n_floor > options_.warp.min_ratio * std::max(n_obstacle, 1)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   // Sections 4.1 and 4.3: where the present image differs from the one that `world` predicts.

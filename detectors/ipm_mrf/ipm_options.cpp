@@ -56,6 +56,8 @@ void DeclareStage(Options options, BorderOptions& border) {
   options.Integer("margin_rows", border.margin_rows, {1, 100},
                   "Least number of rows on either side of the line");
   options.Tunable({2, 16});
+  options.Integer("search_rows", border.search_rows, {0, 100},
+                  "The vertical plane may stand up to this far above the line; 0 is to the letter");
 }
 
 void DeclareStage(Options options, FloorQueueOptions& floor) {

@@ -15,9 +15,9 @@ struct TriggerOptions {
 };
 
 struct WarpOptions {
-  double min_travel_m = 0.05;
+  double min_travel_m = 0.1;
   double blur_px = 0.86;
-  double difference_threshold = 8.3;
+  double difference_threshold = 10;
   int min_flagged_px = 300;
   bool vertical_plane = true;
   double min_ratio = 1.5;
@@ -34,6 +34,7 @@ struct AppearanceOptions {
 struct BorderOptions {
   int coarse_step_px = 4;
   int margin_rows = 15;
+  int search_rows = 21;
 };
 
 struct FloorQueueOptions {
@@ -47,8 +48,8 @@ struct FloorQueueOptions {
 
 struct SegmentationOptions {
   bool enabled = true;
-  double lambda = 2.6;
-  double sigma_scale = 0.5;
+  double lambda = 8;
+  double sigma_scale = 1;
   int opening_px = 3;
   int median_columns = 5;
 };
