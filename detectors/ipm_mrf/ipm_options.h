@@ -8,16 +8,16 @@ namespace stepbench {
 
 struct TriggerOptions {
   bool enabled = true;
-  double edge_threshold = 140;
-  int min_change_px = 30;
-  double min_change_share = 0.04;
+  double edge_threshold = 160;
+  int min_change_px = 27;
+  double min_change_share = 0.045;
   int hold_frames = 3;
 };
 
 struct WarpOptions {
-  double min_travel_m = 0.1;
-  double blur_px = 0.86;
-  double difference_threshold = 10;
+  double min_travel_m = 0.11;
+  double blur_px = 1.5;
+  double difference_threshold = 9.2;
   int min_flagged_px = 300;
   bool vertical_plane = true;
   double min_ratio = 1.5;
@@ -27,13 +27,13 @@ struct AppearanceOptions {
   int levels = 64;
   int texture_window_px = 6;
   double texture_scale_share = 0.001;
-  double kernel_sigma_levels = 2.7;
-  double min_share = 0.004;
+  double kernel_sigma_levels = 2.6;
+  double min_share = 0.0019;
 };
 
 struct BorderOptions {
   int coarse_step_px = 4;
-  int margin_rows = 15;
+  int margin_rows = 16;
   int search_rows = 21;
 };
 
@@ -48,10 +48,10 @@ struct FloorQueueOptions {
 
 struct SegmentationOptions {
   bool enabled = true;
-  double lambda = 8;
+  double lambda = 11;
   double sigma_scale = 1;
   int opening_px = 3;
-  int median_columns = 5;
+  int median_columns = 4;
 };
 
 struct IpmMrfOptions {

@@ -1,5 +1,5 @@
+#include "bench/tables/ipm_paper.h"
 #include "core/image_file.h"
-#include "core/parallel.h"
 #include "detectors/registry.h"
 #include "tests/bench/program.h"
 #include "tests/sim/simulate.h"
@@ -94,6 +94,43 @@ TEST_F(Detectors, MarkTheCurbInARealFrameWithoutBeingToldTheMount) {
   const cv::Mat1b marked = ReadImage(At("out/mask.png")) >= kPositiveScore;
   EXPECT_GT(cv::countNonZero(marked(cv::Rect(0, 330, 400, 220))), 300);
   EXPECT_EQ(cv::countNonZero(marked(cv::Rect(300, 520, 600, 200))), 0);
+}
+
+TEST_F(Detectors, TheIpmPaperSuitePrintsItsTablesBesideThePublishedFigures) {
+  ASSERT_EQ(Stepbench({"run", "ipm-paper", "--trials", "1", "--set", "scene.distance_m=0.65", "-o",
+                       At("run")}),
+            0)
+      << complaint;
+  EXPECT_THAT(printed,
+              testing::ContainsRegex(
+                  "strict precision +[0-9.]+% +[0-9.]+% +81.4% +[0-9.]+% +[0-9.]+% +57.5%"));
+  for (const Json& row : AccuracyRows("run")) {
+    const bool on_floor = row.at("condition").contains("scene.change");
+    EXPECT_EQ(row.at("detection_rate").at("value").is_null(), on_floor);
+    EXPECT_FALSE(row.at("false_stop_rate").at("value").is_null());
+  }
+  const std::string first = printed;
+  ASSERT_EQ(Stepbench({"report", At("run")}), 0);
+  EXPECT_EQ(printed, first);
+}
+
+TEST(IpmPaper, HomographyErrorFollowsTheClosedForm) {
+  // The floor homography takes the point for floor at 0.5 h / (h - z).
+  const double floor_m = 0.5 * 0.063 / 0.043;
+  EXPECT_NEAR(HomographyErrorPx(0.063, 0.02), 250 * (0.043 / 0.4 - 0.063 / (floor_m - 0.1)), 1e-9);
+  EXPECT_NEAR(HomographyErrorPx(0.063, 0), 0, 1e-9);
+}
+
+TEST_F(Detectors, EveryFlowMethodFindsMoreOfAStepThanOfItsFloor) {
+  const std::string suite = SuiteFile(
+      "trials = 6\ndetectors = ['flow-mrf']\nscene.distance_m = 0.7\nscene.height_m = 0.1\n"
+      "sweep.detector.flow-mrf.flow = ['farneback', 'lucas-kanade', 'dis']");
+  ASSERT_EQ(Stepbench({"run", suite, "-o", At("run")}), 0) << complaint;
+  for (const Json& row : AccuracyRows("run")) {
+    EXPECT_GT(row.at("recall").at("value"),
+              row.at("false_positive_rate").at("value").get<double>() + 0.05)
+        << row.at("condition");
+  }
 }
 
 TEST_F(Detectors, TuningMendsABadThreshold) {
