@@ -8,6 +8,18 @@
 #include "detectors/registry.h"
 
 namespace stepbench {
+namespace {
+
+std::shared_ptr<DetectorPool> ConfigurePool(const Options& options, const std::string& name,
+                                            const DetectorKind& kind) {
+  const auto first = std::ssize(options.declarations());
+  DetectorFactory factory = kind.configure(options.Section("detector").Section(name));
+  return std::make_shared<DetectorPool>(
+      name, std::move(factory),
+      std::vector(options.declarations().begin() + first, options.declarations().end()));
+}
+
+}  // namespace
 
 class DetectorPool::Loan final : public Predictor {
  public:
@@ -88,29 +100,41 @@ std::unique_ptr<Predictor> DetectorPool::Borrow() {
 }
 
 std::vector<std::shared_ptr<DetectorPool>> ConfigureDetectors(Options options) {
-  std::vector<std::string> names;
-  options.Texts("detectors", names, "The detectors to run, all on the same frames");
-
-  std::map<std::string, std::shared_ptr<DetectorPool>> known;
+  std::vector<std::string> entries;
+  options.Texts(
+      "detectors", entries,
+      "The detectors to run on the same frames; NAME=KIND gives one a second set of options");
+  std::map<std::string, const DetectorKind*> kinds;
+  std::map<std::string, std::shared_ptr<DetectorPool>> configured;
   for (const DetectorKind& kind : DetectorKinds()) {
     const std::string name(kind.name);
-    const std::size_t first = options.declarations().size();
-    DetectorFactory factory = kind.configure(options.Section("detector").Section(name));
-    const std::vector<Declaration> declared(options.declarations().begin() + first,
-                                            options.declarations().end());
-    known[name] = std::make_shared<DetectorPool>(name, std::move(factory), declared);
+    kinds[name] = &kind;
+    configured[name] = ConfigurePool(options, name, kind);
   }
 
   std::vector<std::shared_ptr<DetectorPool>> pools;
-  for (const std::string& name : names) {
-    if (!known.contains(name)) {
-      options.Refuse("detectors", fmt::format("there is no detector {}. Choose from: {}.", name,
-                                              fmt::join(std::views::keys(known), ", ")));
+  for (const std::string& entry : entries) {
+    const std::string name = entry.substr(0, entry.find('='));
+    const std::string kind = entry.substr(entry.find('=') + 1);
+    if (!kinds.contains(kind)) {
+      options.Refuse("detectors", fmt::format("there is no detector {}. Choose from: {}.", kind,
+                                              fmt::join(std::views::keys(kinds), ", ")));
     }
-    if (std::ranges::count(names, name) > 1) {
+    const auto fits_a_key = [](unsigned char c) {
+      return std::isalnum(c) != 0 || c == '-' || c == '_';
+    };
+    if (name != kind &&
+        (name.empty() || configured.contains(name) || !std::ranges::all_of(name, fits_a_key))) {
+      options.Refuse("detectors",
+                     fmt::format(R"("{}" must be a new name of letters, digits, - and _.)", name));
+    }
+    if (std::ranges::count(pools, name, &DetectorPool::name) > 0) {
       options.Refuse("detectors", fmt::format("must name {} only once.", name));
     }
-    pools.push_back(known[name]);
+    if (name != kind) {
+      configured[name] = ConfigurePool(options, name, *kinds[kind]);
+    }
+    pools.push_back(configured[name]);
   }
   return pools;
 }

@@ -1,11 +1,11 @@
 #include "bench/tables/ipm_paper.h"
 
-#include <cmath>
-#include <set>
+#include <functional>
 
 #include <fmt/format.h>
 
 #include "detectors/common/plane_homography.h"
+#include "reports/outcome.h"
 #include "reports/summary.h"
 
 namespace stepbench {
@@ -13,30 +13,35 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kMethods = {"ipm-mrf", "flow-mrf"};
 
-// The paper scores its whole region, but only on frames after the trigger has fired. These
-// experiments score the whole region, and ipm-mrf's trigger picks the frames for both methods.
-std::vector<TrialRecord> AfterTrigger(std::vector<TrialRecord> records) {
-  std::set<std::tuple<int, int, int, bool, int>> skipped;
-  const auto key = [](const TrialRecord& record, bool control, const FrameRecord& frame) {
-    return std::tuple(record.experiment_index, record.condition_index, record.trial, control,
-                      frame.index);
-  };
-  std::erase_if(records,
-                [](const TrialRecord& record) { return !record.experiment.ends_with("-region"); });
-  for (const bool erase : {false, true}) {
-    for (TrialRecord& record : records) {
-      for (const bool control : {false, true}) {
-        std::erase_if(control ? record.control_frames : record.frames,
-                      [&](const FrameRecord& frame) {
-                        if (frame.skipped && record.detector == kMethods[0]) {
-                          skipped.insert(key(record, control, frame));
-                        }
-                        return erase && skipped.contains(key(record, control, frame));
-                      });
-      }
+using Frames = std::vector<FrameRecord>;
+
+// One method's frames of one experiment: those with the obstacle, or those of a floor without one.
+Frames FramesOf(const std::vector<TrialRecord>& records, std::string_view experiment,
+                std::string_view method) {
+  Frames frames;
+  for (const TrialRecord& record : records) {
+    if (record.experiment == experiment && record.detector == method) {
+      std::ranges::copy(record.frames.empty() ? record.control_frames : record.frames,
+                        std::back_inserter(frames));
     }
   }
-  return records;
+  return frames;
+}
+
+// The paper scores its whole region, but only on frames after the trigger has fired. ipm-mrf's
+// trigger picks the frames for both methods.
+Frames TriggeredFramesOf(const std::vector<TrialRecord>& records, std::string_view experiment,
+                         std::string_view method) {
+  const std::string whole_region = fmt::format("{}-region", experiment);
+  const Frames triggers = FramesOf(records, whole_region, kMethods[0]);
+  const Frames all = FramesOf(records, whole_region, method);
+  Frames frames;
+  for (std::size_t i = 0; i < std::min(all.size(), triggers.size()); ++i) {
+    if (!triggers[i].skipped) {
+      frames.push_back(all[i]);
+    }
+  }
+  return frames;
 }
 
 // An empty summary if the run left that part out.
@@ -48,38 +53,125 @@ DetectorSummary PartOf(const Summary& summary, std::string_view experiment,
   return found == summary.detectors.end() ? DetectorSummary() : *found;
 }
 
+std::string PercentCell(std::optional<double> share) {
+  return share ? fmt::format("{:.1f}%", 100 * *share) : "-";
+}
+
 std::string PercentCell(const std::optional<Estimate>& share) {
-  return share ? fmt::format("{:.1f}%", 100 * share->value) : "-";
+  return PercentCell(share ? std::optional(share->value) : std::nullopt);
 }
 
-std::string LengthCell(const std::optional<ErrorSpread>& error,
-                       double (*part)(const ErrorSpread&)) {
-  return error ? fmt::format("{:.1f} cm", 100 * part(*error)) : "-";
+std::string LengthCell(std::optional<double> length_m) {
+  return length_m ? fmt::format("{:.1f} cm", 100 * *length_m) : "-";
 }
 
-double MeanAbsolute(const ErrorSpread& error) { return error.mean_abs; }
+using Cell = std::function<std::string(const Frames&)>;
+using ShareOfFrame = std::function<Share(const FrameRecord&)>;
+
+ShareOfFrame Figure(Share FrameShares::* figure) {
+  return [=](const FrameRecord& frame) { return SharesOf(frame, Task::kObstacle).*figure; };
+}
+
+Cell Pooled(const ShareOfFrame& share_of) {
+  return [=](const Frames& frames) {
+    Share sum;
+    for (const FrameRecord& frame : frames) {
+      sum += share_of(frame);
+    }
+    return PercentCell(sum.Ratio());
+  };
+}
+
+// The frames' values, where they have one, in ascending order.
+template <typename ValueOf>
+std::vector<double> SortedValues(const Frames& frames, const ValueOf& value_of) {
+  std::vector<double> values;
+  for (const FrameRecord& frame : frames) {
+    if (const std::optional<double> value = value_of(frame)) {
+      values.push_back(*value);
+    }
+  }
+  std::ranges::sort(values);
+  return values;
+}
+
+Cell MeanOverFrames(const ShareOfFrame& share_of) {
+  return [=](const Frames& frames) {
+    const auto spread =
+        SpreadOf(SortedValues(frames, [&](const FrameRecord& f) { return share_of(f).Ratio(); }));
+    return spread ? PercentCell(spread->mean) : "-";
+  };
+}
+
+Cell DistanceError(auto ErrorSpread::* part) {
+  return [=](const Frames& frames) {
+    const auto spread = SpreadOf(SortedValues(frames, [](const FrameRecord& f) {
+      return f.distance_m ? std::optional(*f.distance_m - f.true_distance_m) : std::nullopt;
+    }));
+    return spread ? LengthCell((*spread).*part) : "-";
+  };
+}
+
+Cell TimeQuantile(double probability, bool found_only) {
+  return [=](const Frames& frames) {
+    const std::vector<double> times_ms = SortedValues(frames, [&](const FrameRecord& f) {
+      return found_only && !f.distance_m ? std::nullopt : f.time_ms;
+    });
+    return times_ms.empty() ? "-" : fmt::format("{:.1f} ms", Quantile(times_ms, probability));
+  };
+}
+
+// Eq. 15 divides by all pixels, not by those of the floor.
+Share FalseOverAllPixels(const FrameRecord& frame) {
+  const Share positives = SharesOf(frame, Task::kObstacle).strict_precision;
+  return {positives.total - positives.count,
+          frame.strict_pixels.truths + frame.strict_pixels.others};
+}
 
 struct PaperFigure {
   std::string_view name;
-  std::string_view experiment;
+  Cell ours;
   std::array<std::string_view, 2> published;
-  std::string (*ours)(const PooledFigures&);
 };
 
-ExtraTable BesidePublished(std::string title, const std::vector<PaperFigure>& figures,
-                           const Summary& scored, const Summary& triggered) {
+ExtraTable BesidePublished(std::string title, const std::vector<TrialRecord>& records,
+                           std::string_view experiment, const std::vector<PaperFigure>& figures) {
   ExtraTable table{
       std::move(title),
       {{"", "ipm-mrf", "triggered", "published", "flow-mrf", "triggered", "published"}}};
   for (const PaperFigure& figure : figures) {
     std::vector<std::string>& row = table.rows.emplace_back(1, std::string(figure.name));
     for (std::size_t m = 0; m < kMethods.size(); ++m) {
-      row.push_back(figure.ours(PartOf(scored, figure.experiment, kMethods[m]).total));
-      row.push_back(figure.ours(
-          PartOf(triggered, fmt::format("{}-region", figure.experiment), kMethods[m]).total));
+      row.push_back(figure.ours(FramesOf(records, experiment, kMethods[m])));
+      row.push_back(figure.ours(TriggeredFramesOf(records, experiment, kMethods[m])));
       row.emplace_back(figure.published[m]);
     }
   }
+  return table;
+}
+
+ExtraTable Table1(const std::vector<TrialRecord>& records) {
+  ExtraTable table = BesidePublished(
+      "Table 1: obstacles", records, "ipm-obstacles",
+      {{"frames", [](const Frames& frames) { return std::to_string(frames.size()); }},
+       {"  not triggered", Pooled([](const FrameRecord& f) { return Share{f.skipped, 1}; })},
+       {"  nothing found", Pooled([](const FrameRecord& f) { return Share{!f.distance_m, 1}; })},
+       {"precision", Pooled(Figure(&FrameShares::precision))},
+       {"  strict", Pooled(Figure(&FrameShares::strict_precision)), {"81.4%", "57.5%"}},
+       {"  strict, frame mean", MeanOverFrames(Figure(&FrameShares::strict_precision))},
+       {"recall", Pooled(Figure(&FrameShares::recall))},
+       {"  strict", Pooled(Figure(&FrameShares::strict_recall)), {"74.4%", "37.6%"}},
+       {"  strict, frame mean", MeanOverFrames(Figure(&FrameShares::strict_recall))},
+       {"false positive rate", Pooled(Figure(&FrameShares::false_positive_rate))},
+       {"  of all pixels", Pooled(FalseOverAllPixels), {"5.9%", "14.2%"}},
+       {"distance error", DistanceError(&ErrorSpread::mean), {"1.6 cm", "9.9 cm"}},
+       {"  deviation", DistanceError(&ErrorSpread::sd), {"5.8 cm", "11.4 cm"}},
+       {"  mean absolute", DistanceError(&ErrorSpread::mean_abs)}});
+  table.notes = {
+      "Ours are simulated, and the published figures are from a real robot.",
+      "Under each method's name: our scored frames and pixels, 0.2 to 0.6 m ahead.",
+      "Triggered: the paper's whole region, on the frames that ipm-mrf's trigger lets through.",
+      "Strict figures ignore no pixel, as in the paper."};
   return table;
 }
 
@@ -95,9 +187,11 @@ ExtraTable ByObstacle(const Summary& summary) {
         1, condition.size() == 1 ? condition[0].second.Text() : ConditionText(condition));
     for (const DetectorSummary& part : parts) {
       const SummaryRow row = part.rows.empty() ? SummaryRow() : part.rows[i];
-      cells.insert(cells.end(), {PercentCell(row.detection_rate), PercentCell(row.pooled.precision),
-                                 PercentCell(row.pooled.recall),
-                                 LengthCell(row.pooled.distance_error_m, MeanAbsolute)});
+      cells.insert(
+          cells.end(),
+          {PercentCell(row.detection_rate), PercentCell(row.pooled.precision),
+           PercentCell(row.pooled.recall),
+           row.pooled.distance_error_m ? LengthCell(row.pooled.distance_error_m->mean_abs) : "-"});
     }
   }
   return table;
@@ -135,67 +229,15 @@ double HomographyErrorPx(double camera_m, double point_m) {
 }
 
 std::vector<ExtraTable> IpmPaperTables(const std::vector<TrialRecord>& records) {
-  using Pooled = const PooledFigures&;
-  const Summary scored = Summarise(records);
-  const Summary triggered = Summarise(AfterTrigger(records));
-  constexpr std::string_view kObstacles = "ipm-obstacles";
-
-  ExtraTable obstacles = BesidePublished(
-      "Table 1: obstacles",
-      {{"precision", kObstacles, {"", ""}, [](Pooled p) { return PercentCell(p.precision); }},
-       {"recall", kObstacles, {"", ""}, [](Pooled p) { return PercentCell(p.recall); }},
-       {"strict precision",
-        kObstacles,
-        {"81.4%", "57.5%"},
-        [](Pooled p) { return PercentCell(p.strict_precision); }},
-       {"strict recall",
-        kObstacles,
-        {"74.4%", "37.6%"},
-        [](Pooled p) { return PercentCell(p.strict_recall); }},
-       {"false positive rate",
-        kObstacles,
-        {"5.9%", "14.2%"},
-        [](Pooled p) { return PercentCell(p.false_positive_rate); }},
-       {"distance error: mean",
-        kObstacles,
-        {"1.6 cm", "9.9 cm"},
-        [](Pooled p) {
-          return LengthCell(p.distance_error_m, [](const ErrorSpread& e) { return e.mean; });
-        }},
-       {"  deviation",
-        kObstacles,
-        {"5.8 cm", "11.4 cm"},
-        [](Pooled p) {
-          return LengthCell(p.distance_error_m,
-                            [](const ErrorSpread& e) { return e.sd.value_or(0); });
-        }},
-       {"  mean absolute",
-        kObstacles,
-        {"", ""},
-        [](Pooled p) { return LengthCell(p.distance_error_m, MeanAbsolute); }}},
-      scored, triggered);
-  obstacles.notes = {
-      "Ours are simulated, and the published figures are from a real robot.",
-      "Under each method's name: our scored frames and pixels, 0.2 to 0.6 m ahead.",
-      "Triggered: the paper's whole region, on the frames that ipm-mrf's trigger lets through.",
-      "Strict figures ignore no pixel, as in the paper. Distance errors are over frames with a "
-      "detection."};
   return {
-      obstacles,
-      BesidePublished("Table 2: changes of floor",
-                      {{"false positive rate",
-                        "ipm-floors",
-                        {"0.0%", "17.6%"},
-                        [](Pooled p) { return PercentCell(p.hazard_free_false_positive_rate); }}},
-                      scored, triggered),
-      BesidePublished(
-          "Table 3: time (published on an i7-2600)",
-          {{"median a frame",
-            kObstacles,
-            {"87.9 ms", "136.0 ms"},
-            [](Pooled p) { return p.time ? fmt::format("{:.1f} ms", p.time->median_ms) : "-"; }}},
-          scored, triggered),
-      ByObstacle(scored), Figure2a()};
+      Table1(records),
+      BesidePublished("Table 2: changes of floor", records, "ipm-floors",
+                      {{"false positive rate", Pooled(FalseOverAllPixels), {"0.0%", "17.6%"}}}),
+      BesidePublished("Table 3: time a frame (published: on an i7-2600)", records, "ipm-obstacles",
+                      {{"median", TimeQuantile(0.5, false)},
+                       {"median, if found", TimeQuantile(0.5, true), {"87.9 ms", "136.0 ms"}},
+                       {"95th percentile", TimeQuantile(0.95, false)}}),
+      ByObstacle(Summarise(records)), Figure2a()};
 }
 
 }  // namespace stepbench
