@@ -103,8 +103,12 @@ ExitStatus DetectInFrame(const Arguments& arguments, const Console& console) {
   if (!pool->factory().info.stateless) {
     throw InputError(
         "{} needs a sequence of frames with odometry. Give it a dataset, or choose a "
-        "depth detector.",
+        "depth detector, with one image rather than a folder in any mask_path.",
         pool->name());
+  }
+  if (pool->factory().info.inputs.colour && arguments.rgb.empty()) {
+    throw InputError("with these options, {} needs a colour image too. Give it as --rgb FILE.",
+                     pool->name());
   }
   Frame frame = ReadRealFrame(arguments);
   const Calibration calibration{frame.depth->camera, MountOf(arguments, *frame.depth, console)};

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "detectors/common/point_cloud.h"
+#include "detectors/ground_mask/ground_mask.h"
 #include "detectors/patch_cnn/dense_network.h"
 #include "detectors/patch_cnn/network_input.h"
 
@@ -62,17 +63,21 @@ cv::Mat3b NormalsPicture(const cv::Mat& input, cv::Rect area, cv::Size image) {
 
 class PatchCnn : public Detector {
  public:
-  explicit PatchCnn(SharedNetwork network) : network_(std::move(network)) {}
+  PatchCnn(SharedNetwork network, GroundMask mask)
+      : network_(std::move(network)), mask_(std::move(mask)) {}
 
   void StartSequence(const Calibration& calibration, const Zone& zone) override {
     calibration_ = calibration;
     zone_ = zone;
+    mask_.StartSequence();
   }
 
   Detection Detect(const Frame& frame, const StageSink& stages) override {
     const PointCloud cloud(frame.depth.value());
     Detection detection{.score = cv::Mat1b::zeros(cloud.Size())};
-    const cv::Mat1b wanted = ZoneMask(cloud, calibration_, zone_);
+    const cv::Rect window = InputArea(network_->architecture(), {0, 0, 1, 1});
+    const cv::Mat1b wanted =
+        mask_.Restrict(ZoneMask(cloud, calibration_, zone_), window, frame, stages);
     const cv::Rect pixels = cv::boundingRect(wanted);
     if (pixels.empty()) {
       return detection;
@@ -90,6 +95,7 @@ class PatchCnn : public Detector {
 
  private:
   SharedNetwork network_;
+  GroundMask mask_;
   Calibration calibration_;
   Zone zone_;
 };
@@ -100,8 +106,12 @@ DetectorFactory ConfigurePatchCnn(Options options) {
   std::filesystem::path path;
   options.Path("weights", path, "A file from `stepbench train`; empty for the built-in weights");
   const SharedNetwork given = path.empty() ? nullptr : LoadNetwork(ReadFile(path), path.string());
-  return {.info = {.task = Task::kStepEdge, .inputs = {.depth = true}, .stateless = true},
-          .make = [given] { return std::make_unique<PatchCnn>(given ? given : BuiltInNetwork()); }};
+  const GroundMask mask(options);
+  return {
+      .info = mask.Amend({.task = Task::kStepEdge, .inputs = {.depth = true}, .stateless = true}),
+      .make = [given, mask] {
+        return std::make_unique<PatchCnn>(given ? given : BuiltInNetwork(), mask);
+      }};
 }
 
 }  // namespace stepbench
