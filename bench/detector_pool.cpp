@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <map>
+#include <ranges>
 
 #include "core/error.h"
 #include "core/parallel.h"

@@ -102,18 +102,22 @@ PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
     throw InputError("{} is not a folder. Give the folder that holds <sequence>/000000.png.",
                      predictions.string());
   }
+  PredictionsInfo info{.detector = std::filesystem::canonical(predictions).filename()};
   if (const auto path = predictions / "detector.json"; std::filesystem::exists(path)) {
-    return ReadJson(path, [&](const Json& json) {
-      return PredictionsInfo{json.at("name"),
-                             task ? *task : ParseTask(json.at("task").get<std::string>()),
-                             json.value("timed_alone", false)};
+    ReadJson(path, [&](const Json& json) {
+      info.detector = json.value("name", info.detector);
+      info.timed_alone = json.value("timed_alone", false);
+      if (!task && json.contains("task")) {
+        task = ParseTask(json.at("task").get<std::string>());
+      }
     });
   }
   if (!task) {
     throw InputError("{} does not say what it marks. Add --task step-edge or --task obstacle.",
                      predictions.string());
   }
-  return {std::filesystem::canonical(predictions).filename(), *task};
+  info.task = *task;
+  return info;
 }
 
 std::vector<std::string> WritePredictions(const SequenceReader& sequence, Predictor& predictor,
@@ -135,12 +139,42 @@ std::vector<std::string> WritePredictions(const SequenceReader& sequence, Predic
       failures.push_back(prediction.failure);
     }
   }
-  WriteJson(folder / "detections.json", {{"frames", frames}});
+  WriteJson(folder / "detections.json", {{"sequence", sequence.Fingerprint()}, {"frames", frames}});
   return failures;
 }
 
 void WritePrediction(const std::filesystem::path& path, const Prediction& prediction) {
   WriteJson(path, PredictionJson(prediction));
+}
+
+void RefusePredictionsOfOtherFrames(const std::filesystem::path& folder,
+                                    const std::filesystem::path& sequence) {
+  const std::filesystem::path path = folder / "detections.json";
+  const std::string made_from =
+      std::filesystem::exists(path)
+          ? ReadJson(path, [](const Json& json) { return json.value("sequence", ""); })
+          : "";
+  if (!made_from.empty() && made_from != SequenceReader(sequence).Fingerprint()) {
+    throw InputError("{} was made from other frames than {}. Run `detect` on this dataset again.",
+                     folder.string(), sequence.string());
+  }
+}
+
+void RefuseMasksOfZeroAndOne(const std::filesystem::path& predictions) {
+  double highest = 0;
+  for (const std::filesystem::path& file :
+       std::filesystem::recursive_directory_iterator(predictions)) {
+    highest =
+        std::max(highest, file.extension() == ".png" ? cv::norm(ReadImage(file), cv::NORM_INF) : 0);
+    if (highest > 1) {
+      return;
+    }
+  }
+  if (highest == 1) {
+    throw InputError(
+        "the masks in {} hold only 0 and 1, but a positive is {} or more. Multiply them by 255.",
+        predictions.string(), kPositiveScore);
+  }
 }
 
 std::unique_ptr<Predictor> OpenPredictions(const std::filesystem::path& folder,

@@ -31,6 +31,13 @@ std::vector<std::string> WritePredictions(const SequenceReader& sequence, Predic
 // Writes what was found in a single frame as JSON.
 void WritePrediction(const std::filesystem::path& path, const Prediction& prediction);
 
+// Refuses predictions that `detect` made from other frames than those of `sequence`.
+void RefusePredictionsOfOtherFrames(const std::filesystem::path& folder,
+                                    const std::filesystem::path& sequence);
+
+// Such masks would score as if they marked nothing.
+void RefuseMasksOfZeroAndOne(const std::filesystem::path& predictions);
+
 // A missing image is a failed frame.
 [[nodiscard]] std::unique_ptr<Predictor> OpenPredictions(const std::filesystem::path& folder,
                                                          const PredictionsInfo& info);

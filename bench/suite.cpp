@@ -2,28 +2,13 @@
 
 #include <map>
 
+#include "bench/effective_settings.h"
 #include "bench/suite_file.h"
 #include "bench/sweep.h"
 #include "core/error.h"
-#include "core/files.h"
 
 namespace stepbench {
 namespace {
-
-// The keys that have one value in all conditions, by section, and then the sweep.
-std::string EffectiveToml(const std::vector<Declaration>& constants, const Sweep& sweep) {
-  std::map<std::string, std::string> sections;
-  for (const Declaration& option : constants) {
-    const std::size_t dot = option.key.rfind('.');
-    sections[dot == std::string::npos ? "" : option.key.substr(0, dot)] +=
-        fmt::format("{} = {}\n", option.key.substr(dot + 1), option.value.Toml());
-  }
-  std::string toml;
-  for (const auto& [name, lines] : sections) {
-    toml += name.empty() ? lines : fmt::format("\n[{}]\n{}", name, lines);
-  }
-  return toml + sweep.Toml();
-}
 
 // Taking the hazard away leaves the same scene whatever its height or kind, so such conditions
 // share one control. Its height is given as 0.
@@ -46,32 +31,40 @@ void SharePools(Setup& setup, std::map<std::string, std::shared_ptr<DetectorPool
   }
 }
 
+// Such an axis would give rows that differ in their labels alone.
+void RefuseAxesOfAbsentDetectors(const Setup& setup, const Options& options) {
+  for (const auto& axis : setup.condition) {
+    const auto owns = [&](const auto& pool) {
+      return axis.first.starts_with(fmt::format("detector.{}.", pool->name()));
+    };
+    if (axis.first.starts_with("detector.") && !setup.detectors.empty() &&
+        std::ranges::none_of(setup.detectors, owns)) {
+      options.Refuse(axis.first,
+                     "that detector is not among `detectors`. Add it, or drop this axis.");
+    }
+  }
+}
+
 Experiment MakeExperiment(const SettingsFile& file) {
   const Sweep sweep(file.settings);
   Experiment experiment{.name = file.name};
-  std::vector<Declaration> constants;
+  EffectiveSettings effective;
+  std::optional<Options> first;
   std::map<std::string, int> controls;
   std::map<std::string, std::shared_ptr<DetectorPool>> pools;
   for (const Condition& condition : sweep.Conditions()) {
     const Options options(sweep.SettingsAt(condition));
-    Setup setup = ConfigureSetup(options);
-    options.RefuseUnknownKeys();
+    Setup& setup = experiment.setups.emplace_back(ConfigureSetup(options));
     setup.condition = condition;
     setup.control_index =
         controls.try_emplace(ConditionText(ControlCondition(setup)), controls.size()).first->second;
     SharePools(setup, pools);
-
-    if (experiment.setups.empty()) {
-      constants = options.declarations();
-    }
-    std::erase_if(constants, [&](const Declaration& constant) {
-      const auto same = std::ranges::find(options.declarations(), constant.key, &Declaration::key);
-      return sweep.Varies(constant.key) || same == options.declarations().end() ||
-             same->value != constant.value;
-    });
-    experiment.setups.push_back(std::move(setup));
+    effective.Add(options);
+    first = first.value_or(options);
   }
-  experiment.toml = EffectiveToml(constants, sweep);
+  effective.RefuseUnknownKeys(*first, sweep.SettingsAt(experiment.setups.front().condition));
+  RefuseAxesOfAbsentDetectors(experiment.setups.front(), *first);
+  experiment.toml = effective.Toml(sweep);
   return experiment;
 }
 
@@ -159,14 +152,12 @@ std::unique_ptr<Simulation> Suite::Simulate(const TrialSpec& spec) const {
       setup.world, SceneRequest{setup.random.Fork(spec.trial), spec.trial, spec.control});
 }
 
-void Suite::Save(const std::filesystem::path& folder) const {
-  Value::List includes;
+SuiteText Suite::Text() const {
+  SuiteText text;
   for (const Experiment& experiment : experiments_) {
-    const std::string file = fmt::format("suite/{}.toml", experiment.name);
-    WriteFile(folder / file, experiment.toml);
-    includes.push_back({file});
+    text.emplace_back(experiment.name, experiment.toml);
   }
-  WriteFile(folder / "suite.toml", fmt::format("include = {}\n", Value{includes}.Toml()));
+  return text;
 }
 
 void Suite::RefuseUnseenHazards() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/detector_pool.h"
+#include "bench/saved_suite.h"
 #include "bench/tables/registry.h"
 #include "bench/trial_spec.h"
 #include "core/options.h"
@@ -30,7 +31,7 @@ struct Setup {
 struct Experiment {
   std::string name;
   std::vector<Setup> setups;
-  std::string toml;  // With every default written out.
+  std::string toml;  // Its effective settings.
 };
 
 class Suite {
@@ -51,8 +52,7 @@ class Suite {
 
   [[nodiscard]] std::unique_ptr<Simulation> Simulate(const TrialSpec& spec) const;
 
-  // Writes suite.toml, from which the same run can be made again.
-  void Save(const std::filesystem::path& folder) const;
+  [[nodiscard]] SuiteText Text() const;
 
  private:
   void RefuseUnseenHazards() const;

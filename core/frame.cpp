@@ -4,8 +4,9 @@
 
 namespace stepbench {
 
-DepthImage DepthImage::Quantise(const cv::Mat1f& depth_m, const Intrinsics& camera) {
-  DepthImage image{.camera = camera};
+DepthImage DepthImage::Quantise(const cv::Mat1f& depth_m, const Intrinsics& camera,
+                                double counts_per_m) {
+  DepthImage image{.counts_per_m = counts_per_m, .camera = camera};
   depth_m.convertTo(image.counts, CV_16U, image.counts_per_m);
   image.counts.setTo(0, image.counts == std::numeric_limits<std::uint16_t>::max());
   return image;

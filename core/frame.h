@@ -28,7 +28,8 @@ struct DepthImage {
   Intrinsics camera;
 
   // Depth beyond the 16-bit range becomes invalid.
-  [[nodiscard]] static DepthImage Quantise(const cv::Mat1f& depth_m, const Intrinsics& camera);
+  [[nodiscard]] static DepthImage Quantise(const cv::Mat1f& depth_m, const Intrinsics& camera,
+                                           double counts_per_m = 5000);
   [[nodiscard]] cv::Mat1f Metres() const;
 };
 

@@ -56,10 +56,14 @@ std::string EncodeImage(const std::string& extension, const cv::Mat& image) {
   return {bytes.begin(), bytes.end()};
 }
 
-void WriteImage(const std::filesystem::path& path, const cv::Mat& image) {
+void RequireImageFormat(const std::filesystem::path& path) {
   if (!cv::haveImageWriter(path.string())) {
     throw InputError("{} does not name an image format. End it in .png or .jpg.", path.string());
   }
+}
+
+void WriteImage(const std::filesystem::path& path, const cv::Mat& image) {
+  RequireImageFormat(path);
   WriteFile(path, EncodeImage(path.extension(), image));
 }
 

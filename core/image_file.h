@@ -22,6 +22,7 @@ void RequireImageSize(const cv::Mat& image, cv::Size size, const std::filesystem
 
 // The extension, such as ".png", chooses the format.
 [[nodiscard]] std::string EncodeImage(const std::string& extension, const cv::Mat& image);
+void RequireImageFormat(const std::filesystem::path& path);
 void WriteImage(const std::filesystem::path& path, const cv::Mat& image);
 
 // "000012.png"

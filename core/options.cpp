@@ -179,29 +179,36 @@ void Options::Refuse(std::string_view name, std::string_view problem) const {
 }
 
 void Options::RefuseUnknownKeys() const {
-  const std::vector<Declaration>& known = shared_->declarations;
   for (const Setting& setting : shared_->settings.all()) {
-    if (std::ranges::find(known, setting.key, &Declaration::key) != known.end()) {
-      continue;
+    if (std::ranges::count(declarations(), setting.key, &Declaration::key) == 0) {
+      RefuseUnknownKey(setting);
     }
-    const auto unlikeness = [&](const Declaration& d) { return Unlikeness(setting.key, d.key); };
-    const auto nearest = std::ranges::min_element(known, {}, unlikeness);
-    const bool close = nearest != known.end() && unlikeness(*nearest) <= 4;
-    throw InputError("{}: {} is not a key here. {}`stepbench list keys` shows them all.",
-                     setting.origin, setting.key,
-                     close ? fmt::format("Did you mean {}? ", nearest->key) : "");
   }
+}
+
+void Options::RefuseUnknownKey(const Setting& setting) const {
+  const auto unlikeness = [&](const Declaration& d) { return Unlikeness(setting.key, d.key); };
+  const auto nearest = std::ranges::min_element(declarations(), {}, unlikeness);
+  if (nearest != declarations().end() && unlikeness(*nearest) <= 4) {
+    throw InputError("{}: {} is not a key here. Did you mean {}?", setting.origin, setting.key,
+                     nearest->key);
+  }
+  const auto family = std::ranges::find(declarations(), "scene.family", &Declaration::key);
+  const bool of_family = setting.key.starts_with("scene.") && family != declarations().end();
+  throw InputError("{}: {} is not a key here. `stepbench list keys{}` shows those that are.",
+                   setting.origin, setting.key,
+                   of_family ? fmt::format(" --set scene.family={}", family->value.Text()) : "");
 }
 
 const std::vector<Declaration>& Options::declarations() const { return shared_->declarations; }
 
 std::string Options::Key(std::string_view name) const { return prefix_ + std::string(name); }
 
-Value Options::Declare(std::string_view name, Value fallback, std::string rule,
+Value Options::Declare(std::string_view name, const Value& fallback, std::string rule,
                        std::string_view help) {
   const Setting* given = shared_->settings.Find(Key(name));
   shared_->declarations.push_back({.key = Key(name),
-                                   .value = given != nullptr ? given->value : std::move(fallback),
+                                   .value = given != nullptr ? given->value : fallback,
                                    .rule = std::move(rule),
                                    .help = std::string(help)});
   return shared_->declarations.back().value;

@@ -79,6 +79,7 @@ class Options {
 
   // Throws for the first setting that nothing has declared.
   void RefuseUnknownKeys() const;
+  [[noreturn]] void RefuseUnknownKey(const Setting& setting) const;
 
   [[nodiscard]] const std::vector<Declaration>& declarations() const;
 
@@ -87,7 +88,8 @@ class Options {
 
   [[nodiscard]] std::string Key(std::string_view name) const;
   // Returns the user's value, or else `fallback`.
-  Value Declare(std::string_view name, Value fallback, std::string rule, std::string_view help);
+  Value Declare(std::string_view name, const Value& fallback, std::string rule,
+                std::string_view help);
   double CheckedNumber(std::string_view name, const Value& value, Range range, bool whole) const;
   template <typename T>
   void DeclareList(std::string_view name, std::span<T> field, Range range, std::string_view help);

@@ -3,6 +3,7 @@
 #include "core/camera_file.h"
 #include "core/image_file.h"
 #include "core/json.h"
+#include "core/random.h"
 #include "core/table_file.h"
 
 namespace stepbench {
@@ -54,6 +55,10 @@ SequenceReader::SequenceReader(const std::filesystem::path& folder) {
   calibration_.camera = ReadCameraFile(folder / "camera.yaml");
 
   const std::vector<TableRow> colour = ReadTable(folder / "rgb.txt");
+  if (colour.empty()) {
+    throw InputError("{} lists no frames. Generate the dataset again.",
+                     (folder / "rgb.txt").string());
+  }
   const auto beside_colour = [&](const char* name) {
     std::vector<TableRow> rows = ReadTable(folder / name);
     if (rows.size() != colour.size()) {
@@ -88,6 +93,12 @@ Frame SequenceReader::Read(int index, Channels channels) const {
     RequireImageSize(frame.depth->counts, camera.Size(), entry.depth);
   }
   return frame;
+}
+
+std::string SequenceReader::Fingerprint() const {
+  const Entry& last = entries_.back();
+  return fmt::format("{:016x}",
+                     Random(0).Fork(ReadFile(last.colour)).Fork(ReadFile(last.depth)).Bits());
 }
 
 std::vector<std::filesystem::path> ListSequences(const std::filesystem::path& dataset) {

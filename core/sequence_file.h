@@ -42,6 +42,9 @@ class SequenceReader {
   [[nodiscard]] const Zone& zone() const { return zone_; }
   [[nodiscard]] Frame Read(int index, Channels channels) const;
 
+  // A hash of the last frame's files, which tells sequences apart.
+  [[nodiscard]] std::string Fingerprint() const;
+
  private:
   struct Entry {
     Frame without_images;

@@ -1,5 +1,7 @@
 #include "reports/outcome.h"
 
+#include <algorithm>
+
 namespace stepbench {
 namespace {
 
@@ -10,9 +12,10 @@ std::int64_t CountAt(const FrameRecord& frame, const ByThreshold& counts, int th
   return frame.failure.empty() ? counts.at(threshold) : 0;
 }
 
-bool IsStop(const FrameRecord& frame) { return frame.failure.empty() && frame.false_blob; }
+bool IsStop(const FrameRecord& frame) { return frame.false_blob; }
 
-// Whether `holds` is true of consecutive frames that span `confirm_s`, or of the only frame.
+// Whether `holds` is true of consecutive frames that span `confirm_s`, or of all frames where even
+// they span less.
 std::optional<bool> IsConfirmed(const std::vector<FrameRecord>& frames, double confirm_s,
                                 bool (*holds)(const FrameRecord&)) {
   if (frames.empty()) {
@@ -25,7 +28,7 @@ std::optional<bool> IsConfirmed(const std::vector<FrameRecord>& frames, double c
     }
     if (!holds(frames[last])) {
       first = last + 1;
-    } else if (frames.size() == 1 ||
+    } else if (last - first + 1 == frames.size() ||
                frames[last].time_s - frames[first].time_s >= confirm_s - kTimeSlackS) {
       return true;
     }
@@ -58,10 +61,13 @@ bool IsHit(const FrameRecord& frame) {
 }
 
 TrialOutcome OutcomeOf(const TrialRecord& record) {
-  TrialOutcome outcome{.detected = IsConfirmed(record.frames, record.confirm_s, IsHit),
-                       .false_stop = IsConfirmed(record.control_frames, record.confirm_s, IsStop)};
-  if (outcome.detected.has_value()) {
-    outcome.false_alarm = IsConfirmed(record.control_frames, record.confirm_s, IsHit);
+  TrialOutcome outcome{.detected = IsConfirmed(record.frames, record.confirm_s, IsHit)};
+  // Failing on a control must not pass for staying quiet on it.
+  if (std::ranges::all_of(record.control_frames, &std::string::empty, &FrameRecord::failure)) {
+    outcome.false_stop = IsConfirmed(record.control_frames, record.confirm_s, IsStop);
+    if (outcome.detected.has_value()) {
+      outcome.false_alarm = IsConfirmed(record.control_frames, record.confirm_s, IsHit);
+    }
   }
   return outcome;
 }

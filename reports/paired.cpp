@@ -1,6 +1,7 @@
 #include "reports/paired.h"
 
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 

@@ -37,7 +37,9 @@ std::vector<std::string_view> FloorNames() {
 }
 
 Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random) {
-  Material material = options.floor_image.value_or(RandomMaterial(pattern, random));
+  const auto* named = std::ranges::find(kNamedFloors, options.floor, &NamedFloor::name);
+  Material material = options.floor_image.value_or(
+      RandomMaterial(named != kNamedFloors.end() ? named->pattern : pattern, random));
   material.contrast = static_cast<float>(options.floor_contrast);
   material.gloss = static_cast<float>(options.floor_gloss);
   material.roughness = static_cast<float>(options.floor_roughness);
@@ -50,9 +52,7 @@ Floors ChooseFloors(const Site& site) {
   const auto floor = [&] {
     const Pattern pattern = site.indoors() ? random.Pick({kWood, kTile, kCarpet, kMarble})
                                            : random.Pick({kConcrete, kAsphalt, kPavers});
-    const auto* named = std::ranges::find(kNamedFloors, site.options().floor, &NamedFloor::name);
-    return FloorMaterial(site.options(), named != kNamedFloors.end() ? named->pattern : pattern,
-                         random);
+    return FloorMaterial(site.options(), pattern, random);
   };
   Floors floors{.near = floor(), .far = floor()};
   const Pattern riser =

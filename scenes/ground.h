@@ -9,7 +9,7 @@ namespace stepbench {
 
 [[nodiscard]] std::vector<std::string_view> FloorNames();
 
-// A floor with the options' contrast and gloss.
+// A floor of this pattern unless the options name another, with their contrast and gloss.
 [[nodiscard]] Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random);
 
 // What the ground is made of.
@@ -19,6 +19,9 @@ struct Floors {
   Material riser;
   Material stripe;      // Paint along the far side of the edge.
   double stripe_m = 0;  // Its width, or 0.
+
+  // For a raised shape, which is painted all over and not in a stripe.
+  [[nodiscard]] const Material& Top() const { return stripe_m > 0 ? stripe : far; }
 };
 
 // In more than half of any run of trials, material or paint changes at the edge. Controls keep the

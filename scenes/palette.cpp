@@ -50,7 +50,9 @@ Rgb UsualColour(Pattern pattern, Random& random) {
 }  // namespace
 
 Material RandomMaterial(Pattern pattern, Random& random) {
-  return {.texture = TextureOf(pattern), .colour = UsualColour(pattern, random)};
+  // Each pattern takes one draw, so that what is chosen after it does not depend on it.
+  Random own = random.Fork(random.Bits());
+  return {.texture = TextureOf(pattern), .colour = UsualColour(pattern, own)};
 }
 
 Rgb RandomColour(Random& random, double albedo, double saturation) {

@@ -45,7 +45,8 @@ void SiteOptions::Declare(Options options) {
   options.Choice("place", place, {"any", "room", "street"}, "What surrounds the hazard");
   options.Choice("distractor", distractor, DistractorNames(),
                  "A look-alike on the way; `any` gives half the trials one");
-  options.Number("offset_m", offset_m, {-5, 5}, "How far the hazard's middle lies to the left");
+  options.Number("offset_m", offset_m, {-distance_m, distance_m},
+                 "How far the hazard's middle lies to the left");
   options.Number("edge_angle_deg", edge_angle_deg, {-60, 60},
                  "Turn of the edge from square on, anticlockwise");
   options.Number("edge_angle_spread_deg", edge_angle_spread_deg, {0, 30},
@@ -77,11 +78,15 @@ Site::Site(const SiteOptions& options, const SceneRequest& request)
   indoors_ = options.place == "any" ? happens_indoors : options.place == "room";
 
   const double varied = options.variation ? 1 : 0;
-  const double distance_m = options.distance_m * (1 + varied * random.Spread(0.08));
+  const double distance_m = options.distance_m * (1 + varied * random.Spread(kDistanceSpread));
   const double angle_deg = options.edge_angle_deg + request.approach_angle_deg +
                            varied * random.Spread(options.edge_angle_spread_deg);
   world_from_site_ =
       Eigen::Translation2d(distance_m, options.offset_m) * Eigen::Rotation2Dd(Radians(angle_deg));
+  // Turns may add up to so much that the camera would start beyond the edge.
+  while (camera().x() > -0.05 * distance_m) {
+    world_from_site_.rotate(Radians(world_from_site_(1, 0) > 0 ? -1 : 1));
+  }
   scene.hazard.distance_m = distance_m;
   scene.varied = options.variation;
   texture_shift_ = Eigen::Vector2d{random.Uniform(), random.Uniform()}.cast<float>();

@@ -8,6 +8,8 @@
 
 namespace stepbench {
 
+inline constexpr double kDistanceSpread = 0.08;  // Trials differ by up to this share.
+
 // The options that every family shares.
 struct SiteOptions {
   double distance_m = 1.2;

@@ -69,7 +69,8 @@ void AddWallPanel(Site& site, const Vector2d& from, const Vector2d& to, double f
 
 void AddRoom(Site& site, const HazardExtent& extent) {
   Random random = site.Stream("room");
-  const double ceiling_m = std::max(extent.far_level_m, 0.0) + random.Uniform(2.4, 3);
+  const double ceiling_m =
+      std::max(extent.headroom_m + random.Uniform(2.6, 3.1), extent.far_level_m + 1);
   const double sunk_m = std::min(extent.far_level_m, 0.0) - 0.1;
   const Material wall =
       RandomMaterial(random.Chance(0.15) ? Pattern::kBrick : Pattern::kPlaster, random);

@@ -8,6 +8,8 @@ namespace stepbench {
 struct HazardExtent {
   double depth_m = 0;      // How far it reaches beyond x = 0. Nothing else stands there.
   double far_level_m = 0;  // The height of the ground beyond it.
+  double headroom_m =
+      0;  // Raises a ceiling. It must not follow the height, or the light would too.
 };
 
 // Adds the light and, unless variation is off, a room or a street with things standing in it.

@@ -91,6 +91,9 @@ void AimAtFloor(Options options, Rig& rig) {
   if (nearest_m == 0) {
     return;
   }
+  if (options.Given("pitch_down_deg")) {
+    options.Refuse("nearest_floor_m", "that sets the pitch too. Remove it or rig.pitch_down_deg.");
+  }
   const Intrinsics& camera = rig.camera;
   const double pitch_rad = std::atan(rig.mount.height_m / nearest_m) -
                            std::atan((camera.height_px - 0.5 - camera.cy_px) / camera.fy_px);
@@ -123,9 +126,6 @@ Rig ConfigureRig(Options options) {
   rig.odometry.Declare(options);
   rig.depth = ConfigureDepthSensor(options, rig.depth_preset);
   rig.colour.Declare(options.Section("colour"));
-  if (rig.motion.path == "turn") {  // It comes no nearer, so it starts within range.
-    rig.hazard_distance_m = (rig.zone.range_m[0] + rig.zone.range_m[1]) / 2;
-  }
   return rig;
 }
 

@@ -14,12 +14,16 @@ Scene MakeWorldScene(const World& world, SceneRequest request) {
 
 World ConfigureWorld(const Options& options) {
   World world{.rig = ConfigureRig(options.Section("rig"))};
-  world.scenes = ConfigureScene(options.Section("scene"), world.rig.hazard_distance_m);
   world.make_renderer = ConfigureRenderer(options.Section("render"));
   world.zone = world.rig.zone;
   Options score = options.Section("score");
   world.zone.Declare(score);
   score.Number("confirm_s", world.confirm_s, {0, 10}, "How long a detection must last to count");
+  // A turn on the spot comes no nearer, so it starts within range.
+  const double middle_m = (world.zone.range_m[0] + world.zone.range_m[1]) / 2;
+  world.scenes =
+      ConfigureScene(options.Section("scene"),
+                     world.rig.motion.path == "turn" ? middle_m : world.rig.hazard_distance_m);
   return world;
 }
 
@@ -90,9 +94,11 @@ Capture Simulation::Read(int index, Channels channels, bool with_truth) {
                             camera};
   }
   if (channels.depth) {
+    const double counts_per_m = world_.zone.range_m[1] > 10 ? 1000 : 5000;  // 16 bits must hold it.
     const Random noise = random_.Fork("depth noise").Fork(index);
     capture.frame.depth = DepthImage::Quantise(
-        MeasureDepth(rendering, scene_.objects, camera, world_.rig.depth, noise), camera);
+        MeasureDepth(rendering, scene_.objects, camera, world_.rig.depth, noise), camera,
+        counts_per_m);
   }
   if (with_truth) {
     capture.truth = MakeTruth(scene_, rendering, viewpoint, world_.zone);

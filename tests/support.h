@@ -18,7 +18,7 @@ inline Options OptionsOf(const std::vector<std::string>& assignments) {
 
 // Matches a callable that throws an InputError whose message holds each of the parts.
 template <typename... Parts>
-auto IsRefusedWith(Parts... parts) {
+auto IsRefusedWith(const Parts&... parts) {
   return testing::ThrowsMessage<InputError>(testing::AllOf(testing::HasSubstr(parts)...));
 }
 

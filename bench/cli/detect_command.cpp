@@ -1,4 +1,4 @@
-#include <chrono>
+#include <ranges>
 
 #include "bench/cli/commands.h"
 #include "bench/cli/output.h"
@@ -29,8 +29,9 @@ std::shared_ptr<DetectorPool> TheOneDetector(const Options& options) {
 ExitStatus DetectInDataset(const Arguments& arguments, const Console& console) {
   const auto pool = TheOneDetector(Options(arguments.Overrides()));
   const std::vector<fs::path> sequences = ListSequences(arguments.dataset);
-  PrepareOutputFolder(arguments,
-                      [](const fs::path& entry) { return fs::exists(entry / "detections.json"); });
+  PrepareOutputFolder(arguments, [](const fs::path& entry) {
+    return fs::exists(entry / "detections.json") && !fs::exists(entry / "sequence.json");
+  });
   WritePredictionsInfo(arguments.output,
                        {pool->name(), pool->factory().info.task, ThreadCount() == 1});
 
@@ -75,6 +76,12 @@ Frame ReadRealFrame(const Arguments& arguments) {
 
 Eigen::Isometry3d MountOf(const Arguments& arguments, const DepthImage& depth,
                           const Console& console) {
+  const std::optional<Eigen::Isometry3d> found = EstimateMount(depth);
+  if (found) {  // Shown beside a given mount too, where it reveals a slip of sign or scale.
+    console.out << fmt::format(
+        "From the floor, the camera is {:.2f} m high and {:.1f} degrees down.\n",
+        found->translation().z(), Degrees(std::asin(-(*found)(2, 2))));
+  }
   if (const std::vector<double>& mount = arguments.mount; !mount.empty()) {
     if (!(mount[0] > 0 && mount[0] <= 5 && std::abs(mount[1]) <= 90)) {
       throw InputError(
@@ -83,15 +90,11 @@ Eigen::Isometry3d MountOf(const Arguments& arguments, const DepthImage& depth,
     }
     return BaseFromCamera(mount[0], Radians(mount[1]));
   }
-  const std::optional<Eigen::Isometry3d> found = EstimateMount(depth);
   if (!found) {
     throw InputError(
         "no floor was found in {}. Check --depth-scale, or give --mount HEIGHT_M,PITCH_DOWN_DEG.",
         arguments.depth.string());
   }
-  console.out << fmt::format(
-      "From the floor, the camera is {:.2f} m high and {:.1f} degrees down.\n",
-      found->translation().z(), Degrees(std::asin(-(*found)(2, 2))));
   return *found;
 }
 
@@ -111,6 +114,11 @@ ExitStatus DetectInFrame(const Arguments& arguments, const Console& console) {
                      pool->name());
   }
   Frame frame = ReadRealFrame(arguments);
+  if (const cv::Mat1f depth_m = frame.depth->Metres();
+      cv::countNonZero((depth_m > 0) & (depth_m < zone.range_m[1])) == 0) {
+    throw InputError("{} has no depth within {} m. Check --depth-scale, or set score.range_m.",
+                     arguments.depth.string(), zone.range_m[1]);
+  }
   const Calibration calibration{frame.depth->camera, MountOf(arguments, *frame.depth, console)};
   frame.down_in_camera = -calibration.base_from_camera.linear().row(2).transpose();
   const std::unique_ptr<Detector> detector = pool->factory().make();

@@ -12,6 +12,7 @@ ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
     return std::filesystem::exists(entry / "truth/masks");
   });
 
+  SaveSuiteInDataset(arguments.output, suite.Text());
   const std::vector<TrialSpec> specs = suite.Trials();
   {
     Progress progress(console, "Sequences", specs.size());

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "bench/cli/commands.h"
 #include "bench/suite.h"
 #include "bench/suite_file.h"

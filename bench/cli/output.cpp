@@ -22,6 +22,14 @@ void MakeFolder(const fs::path& folder) {
 void PrepareOutputFolder(const Arguments& arguments,
                          const std::function<bool(const fs::path&)>& is_earlier_result) {
   const fs::path& folder = arguments.output;
+  for (const fs::path& input : {arguments.dataset, arguments.predictions}) {
+    const fs::path within =
+        fs::weakly_canonical(input).lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
+    if (!input.empty() && !within.empty() && *within.begin() != "..") {
+      throw InputError("{} is an input, so it cannot lie in the output. Choose another -o.",
+                       input.string());
+    }
+  }
   MakeFolder(folder);
   if (!fs::is_empty(folder) && !arguments.force) {
     throw InputError(

@@ -82,6 +82,7 @@ cv::Mat3b LayOutSheet(const std::vector<cv::Mat3b>& cells) {
 
 ExitStatus PreviewCommand(const Arguments& arguments, const Console& console) {
   const Suite suite(arguments.suite, arguments.Overrides());
+  RequireImageFormat(arguments.output);
   PrepareOutputFile(arguments);
   const std::vector<TrialSpec> specs = SheetTrials(suite, arguments.count);
   std::vector<cv::Mat3b> cells(specs.size());

@@ -34,12 +34,18 @@ std::string ProcessorName() {
 }
 
 void StartRun(const Arguments& arguments, const std::string& suite, int simulator_version) {
-  const bool holds_run = fs::exists(arguments.output / "run.json");
+  constexpr std::array kResults = {"records",    "examples",     "suite",
+                                   "suite.toml", "summary.json", "summary.csv",
+                                   "frames.csv", "report.html",  "tables.json"};
+  const fs::path& run = arguments.output;
+  for (const char* name : kResults) {
+    if (fs::exists(run / name) && !fs::exists(run / kRunInfoFile)) {
+      throw InputError("{} is not a run's, and a run would replace it. Choose another -o.",
+                       (run / name).string());
+    }
+  }
   PrepareOutputFolder(arguments, [&](const fs::path& entry) {
-    constexpr std::array kResults = {"records",    "examples",     "suite",
-                                     "suite.toml", "summary.json", "summary.csv",
-                                     "frames.csv", "report.html",  "tables.json"};
-    return holds_run && std::ranges::count(kResults, entry.filename()) > 0;
+    return std::ranges::count(kResults, entry.filename()) > 0;
   });
   SaveRunInfo(arguments.output,
               {.suite = suite,
@@ -90,7 +96,7 @@ ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
     }
   }
   StartRun(arguments, suite.name(), kSimulatorVersion);
-  suite.Save(arguments.output);
+  SaveSuiteInRun(arguments.output, suite.Text());
   for (const TableSet& set : suite.Tables()) {
     if (set.prepare != nullptr) {
       set.prepare(suite, console);
@@ -132,8 +138,13 @@ ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
     throw InputError("{} holds none of the dataset's sequences. Expected {}/000000.png and so on.",
                      arguments.predictions.string(), predictions_of(specs.front()).string());
   }
+  RefuseMasksOfZeroAndOne(arguments.predictions);
+  for (const TrialSpec& spec : specs) {
+    RefusePredictionsOfOtherFrames(predictions_of(spec), folders.at(spec.SequenceName()));
+  }
   StartRun(arguments, fs::canonical(arguments.dataset).filename(),
            SavedSequence(folders.begin()->second).Truth().simulator_version);
+  SaveSuiteInRun(arguments.output, SuiteOfDataset(arguments.dataset));
 
   const auto open = [&](const TrialSpec& spec) {
     return std::make_unique<SavedSequence>(folders.at(spec.SequenceName()));

@@ -60,7 +60,8 @@ Scene MakeCurb(const CurbOptions& options, const SceneRequest& request) {
   GroundProfile ground = LayApproach(site, up ? road : walk, up ? 0 : -kStoneWidthM,
                                      {.bend_radius_m = options.radius_m});
   ground.LevelTo(0, stone);
-  ground.Step(CurbFace(options.profile, options.edge.Rise(request)), stone, /*is_hazard=*/true);
+  ground.Step(CurbFace(options.profile, options.edge.Rise(request)), floors.riser,
+              /*is_hazard=*/true);
   if (up) {
     ground.LevelTo(kStoneWidthM, stone);
   }

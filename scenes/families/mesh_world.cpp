@@ -84,7 +84,7 @@ Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& o
   // A control keeps the top, lying just clear of the ground, so colour never gives the step away.
   site.Add(LevelFace({foot[1].head<2>(), foot[3].head<2>()},
                      request.control ? options.level_m : options.height_m, 0.25),
-           floors.far, request.control ? kGround : kStepTop);
+           floors.Top(), request.control ? kGround : kStepTop);
   if (!request.control) {
     AddSlabSides(site, options, floors.riser);
   }
@@ -94,7 +94,6 @@ Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& o
 // The ground under the slab and on the way to it, over the poses that trials can give it.
 std::vector<Polyline> GroundInUse(const SiteOptions& site, const MeshWorldOptions& options) {
   constexpr int kTurns = 8;
-  constexpr double kDistanceSpread = 0.08;
   const double varied = site.variation ? 1 : 0;
   std::vector<Polyline> areas;
   for (int turn = -kTurns; turn <= kTurns; ++turn) {

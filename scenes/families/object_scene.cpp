@@ -1,5 +1,7 @@
 #include "scenes/families/object_scene.h"
 
+#include <ranges>
+
 #include <opencv2/imgproc.hpp>
 
 #include "scenes/distractors.h"

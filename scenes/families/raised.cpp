@@ -24,7 +24,7 @@ void AddRaised(Site& site, const RaisedOptions& options, const Floors& floors,
   for (Eigen::Vector3f& p : top.positions) {
     p = top_at(p.head<2>().cast<double>()).cast<float>();
   }
-  site.Add(std::move(top), floors.far, kStepTop);
+  site.Add(std::move(top), floors.Top(), kStepTop);
 
   using Box2 = Eigen::AlignedBox2d;
   const std::array corners = {Box2::TopLeft, Box2::BottomLeft, Box2::BottomRight, Box2::TopRight};
@@ -63,7 +63,7 @@ Scene MakeRaised(const RaisedOptions& options, const SceneRequest& request) {
     site.scene.hazard.footprint.push_back(site.ToWorld({0, y, 0}));
   }
   if (request.control) {
-    site.AddMarking(area, floors.far);
+    site.AddMarking(area, floors.Top());
   } else {
     AddRaised(site, options, floors, area);
   }

@@ -22,7 +22,8 @@ Scene MakeFlight(const EdgeOptions& options, const Flight& flight, const SceneRe
     ground.Step({{0, options.Rise(request)}}, floors.riser, /*is_hazard=*/step == 0);
     ground.LevelTo(ground.x_m() + floors.stripe_m, floors.stripe);
   }
-  const HazardExtent extent{.depth_m = ground.x_m(), .far_level_m = ground.z_m()};
+  const HazardExtent extent{
+      .depth_m = ground.x_m(), .far_level_m = ground.z_m(), .headroom_m = 0.2 * (flight.steps - 1)};
   ground.LevelTo(site.bounds().max().x(), floors.far);
   AddSurroundings(site, extent);
   return std::move(site.scene);

@@ -1,6 +1,7 @@
 #include "scenes/import/model_ground.h"
 
 #include <cmath>
+#include <ranges>
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,6 +1,5 @@
 #include "sim/embree/ray_scene.h"
 
-#include <cstring>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -19,8 +18,8 @@ RTCDevice Device() {
 template <typename T>
 void CopyBuffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
                 const std::vector<T>& items) {
-  std::memcpy(rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), items.size()),
-              items.data(), sizeof(T) * items.size());
+  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), items.size());
+  std::uninitialized_copy(items.begin(), items.end(), static_cast<T*>(buffer));
 }
 
 RTCIntersectContext ContextFor(Coherence coherence) {

@@ -1,6 +1,7 @@
 #include "sim/embree/reflections.h"
 
 #include <cmath>
+#include <ranges>
 
 #include <opencv2/imgproc.hpp>
 

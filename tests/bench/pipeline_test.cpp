@@ -111,6 +111,10 @@ TEST_F(Pipeline, AMissingPredictionIsAReportedMiss) {
             3);
   EXPECT_EQ(AccuracyRows("short").at(0).at("failed_frames"), 1);
   EXPECT_EQ(AccuracyRows("short").at(0).at("recall").at("value"), 0);
+  fs::remove(At("guess/s-c00-t000-control/000000.png"));
+  EXPECT_EQ(Stepbench({"score", At("data"), At("guess"), "--task", "step-edge", "-o", At("none")}),
+            3);
+  EXPECT_TRUE(AccuracyRows("none").at(0).at("false_alarm_rate").at("value").is_null());
   EXPECT_EQ(Stepbench({"score", At("data"), At("guess"), "-o", At("no-task")}), 2);
   EXPECT_THAT(complaint, HasSubstr("--task"));
 }
@@ -147,11 +151,32 @@ TEST_F(Pipeline, AnObstacleDetectorIsNotApplicableToADrop) {
 
 TEST_F(Pipeline, NothingOfTheUsersIsOverwritten) {
   const std::string suite = SuiteFile("trials = 1\ndetectors = ['ipm-mrf']");
-  WriteFile(At("run/records/mine.txt"), "mine");
+  WriteFile(At("run/mine.txt"), "mine");
   EXPECT_EQ(Stepbench({"run", suite, "-o", At("run")}), 2);
   EXPECT_THAT(complaint, HasSubstr("--force"));
   EXPECT_EQ(Stepbench({"run", suite, "-o", At("run"), "--force"}), 0);
-  EXPECT_EQ(ReadFile(At("run/records/mine.txt")), "mine");
+  EXPECT_EQ(Stepbench({"run", suite, "-o", At("run"), "--force"}), 0);
+  EXPECT_EQ(ReadFile(At("run/mine.txt")), "mine");
+
+  WriteFile(At("project/examples/mine.cpp"), "mine");
+  EXPECT_EQ(Stepbench({"run", suite, "-o", At("project"), "--force"}), 2);
+  ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0);
+  EXPECT_EQ(
+      Stepbench({"detect", At("data"), "--detector", "ipm-mrf", "-o", At("data/"), "--force"}), 2);
+}
+
+TEST_F(Pipeline, PredictionsThatWouldMisleadAreRefused) {
+  const std::string suite = SuiteFile("trials = 1
+scene.distance_m = 0.4");
+  ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0);
+  ASSERT_EQ(Stepbench({"generate", suite, "--seed", "2", "-o", At("other")}), 0);
+  ASSERT_EQ(Stepbench({"detect", At("other"), "--detector", "ipm-mrf", "-o", At("p")}), 0);
+  EXPECT_EQ(Stepbench({"score", At("data"), At("p"), "-o", At("run")}), 2);
+  EXPECT_THAT(complaint, HasSubstr("other frames"));
+
+  WriteImage(At("ones/s-c00-t000/000000.png"), cv::Mat1b::ones(240, 320));
+  EXPECT_EQ(Stepbench({"score", At("data"), At("ones"), "--task", "obstacle", "-o", At("run")}), 2);
+  EXPECT_THAT(complaint, HasSubstr("Multiply them by 255"));
 }
 
 TEST_F(Pipeline, PreviewAndListShowWhatThereIs) {

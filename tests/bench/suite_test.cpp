@@ -37,11 +37,23 @@ TEST_F(SuiteTest, SettingASweptKeyReplacesItsAxis) {
 
 TEST_F(SuiteTest, ASavedSuiteMeansTheSame) {
   const Suite suite("training-handheld", Settings::FromArguments({"seed=0"}));
-  suite.Save(folder.path());
+  SaveSuiteInRun(folder.path(), suite.Text());
   const Suite again(At("suite.toml"), {});
   EXPECT_EQ(again.experiments().at(0).toml, suite.experiments().at(0).toml);
   EXPECT_EQ(again.experiments().at(0).setups.back().world.rig.camera,
             suite.experiments().at(0).setups.back().world.rig.camera);
+}
+
+TEST_F(SuiteTest, AnOverrideOfASavedSuiteCarriesItsOwnDefaults) {
+  SaveSuiteInRun(folder.path(), Suite("quick-robot", {}).Text());
+  const Suite suite(At("suite.toml"), Settings::FromArguments({"rig.preset=handheld"}));
+  EXPECT_EQ(suite.experiments().at(0).setups.at(0).world.rig.mount.height_m, 1.37);
+}
+
+TEST_F(SuiteTest, AKeyMayServeOnlySomeConditions) {
+  const Suite suite(
+      SuiteFile("scene.profile = 'rounded'\nsweep.scene.family = ['step-up', 'curb']"), {});
+  EXPECT_THAT(suite.experiments().at(0).toml, testing::HasSubstr("\nprofile = \"rounded\""));
 }
 
 TEST_F(SuiteTest, MistakesExitWithStatusTwoBeforeAnyWork) {
@@ -53,6 +65,9 @@ TEST_F(SuiteTest, MistakesExitWithStatusTwoBeforeAnyWork) {
       {"sweep.scene.height_m = 0.02", "must be a list"},
       {"detector.patch-cnn.wieghts = 'w'", "Did you mean detector.patch-cnn.weights?"},
       {"score.range_m = [3, 4]", "the hazard is never within score.range_m"},
+      {"scene.profile = 'rounded'", "list keys --set scene.family=step-up"},
+      {"sweep.detector.flow-mrf.lambda = [1, 2]", "not among `detectors`"},
+      {"rig.nearest_floor_m = 0.2\nrig.pitch_down_deg = 5", "sets the pitch too"},
       {"include = ['s.toml']", "leads back to itself"},
   };
   for (const auto& [toml, message] : mistakes) {

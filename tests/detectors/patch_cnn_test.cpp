@@ -99,6 +99,7 @@ TEST(DenseNetwork, EqualsPatchByPatchOnAll64Phases) {
     const cv::Mat3f dense = DenseNetwork(weights).Classify(input);
     std::vector<cv::Mat> patches;
     const cv::Rect seam(96, 0, 8, 8);  // Two tiles meet in its middle.
+    patches.reserve(64);
     for (int i = 0; i < 64; ++i) {
       patches.push_back(input({seam.x + i % 8, i / 8, side, side}));
     }

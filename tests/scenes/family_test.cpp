@@ -1,5 +1,7 @@
 #include "scenes/family.h"
 
+#include <ranges>
+
 #include "scenes/ground.h"
 #include "tests/scenes/mesh_files.h"
 
@@ -39,6 +41,7 @@ TEST_P(FamilyContract, TrialsArePairedWithTheirControls) {
     EXPECT_EQ(scene.hazard.footprint, control.hazard.footprint);
     EXPECT_TRUE(SameLook(scene.objects.front(), control.objects.front()));
     EXPECT_TRUE((scene.lighting.key == control.lighting.key).all());
+    EXPECT_EQ(scene.lighting.key_position, control.lighting.key_position);
   }
 }
 

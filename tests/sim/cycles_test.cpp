@@ -1,3 +1,5 @@
+#include <opencv2/imgproc.hpp>
+
 #include "core/files.h"
 #include "core/parallel.h"
 #include "core/units.h"

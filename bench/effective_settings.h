@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "bench/sweep.h"
+#include "core/options.h"
+
+namespace stepbench {
+
+// What the conditions of one experiment, taken together, made of its settings.
+class EffectiveSettings {
+ public:
+  void Add(const Options& condition);
+
+  // Throws for a key of `settings` that no condition declared. One that only some use is fine, as
+  // a curb's profile is in a sweep over families.
+  void RefuseUnknownKeys(const Options& first_condition, Settings settings) const;
+
+  // Defaults are comments, so that they still follow a choice that is overridden later. Those that
+  // differ between conditions are left out.
+  [[nodiscard]] std::string Toml(const Sweep& sweep) const;
+
+ private:
+  struct Entry {
+    Value value;
+    std::size_t order = 0;
+    bool given = false;
+    bool constant = true;
+  };
+
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace stepbench
