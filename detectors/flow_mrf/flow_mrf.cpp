@@ -18,13 +18,14 @@ namespace {
 struct FlowMrfOptions {
   FlowOptions flow;
   bool prewarp = false;
+  bool one_sided = true;
   double min_travel_m = 0.05;
   int seeds = 500;
   double compactness = 10;
-  double error_px = 2;
-  double error_share = 0.2;
+  double error_px = 0.6;
+  double error_share = 0.1;
   double lambda = 0.5;
-  double smoothness = 0.2;
+  double smoothness = 1;
   double edge_grey = 10;
   int median_columns = 5;
 
@@ -42,7 +43,11 @@ void FlowMrfOptions::Declare(Options options) {
       FlowPreset{"farneback", {}},
       FlowPreset{"lucas-kanade", {}},
       FlowPreset{"dis",
-                 {.flow = {.window_px = 8}, .prewarp = true, .error_px = 0.6, .error_share = 0.05}},
+                 {.flow = {.window_px = 8},
+                  .prewarp = true,
+                  .one_sided = false,
+                  .error_px = 0.6,
+                  .error_share = 0.05}},
   };
   const FlowPreset& preset =
       options.Entry("flow", "farneback", presets, "Optical flow (paper); sets the defaults below");
@@ -51,6 +56,8 @@ void FlowMrfOptions::Declare(Options options) {
   flow.Declare(options);
   options.Flag("prewarp", prewarp,
                "Undo the floor's motion first, so that flow need find only what is left");
+  options.Flag("one_sided", one_sided,
+               "Count only motion beyond the floor's, as that of anything raised is");
   options.Number("min_travel_m", min_travel_m, {0.001, 1}, "Least travel between the two frames");
   options.Tunable({0.04, 0.25});
   options.Integer("seeds", seeds, {10, 10000}, "Superpixels in the region (paper)");
@@ -133,9 +140,12 @@ class FlowMrf final : public Detector {
         const cv::Vec2f floor_px = floor.position(row, col) - cv::Vec2f(roi_.x + col, roi_.y + row);
         const cv::Vec2f error_px =
             flow.shift_px(row, col) - (options_.prewarp ? cv::Vec2f() : floor_px);
+        const double motion_px = cv::norm(floor_px) + 1e-6;
+        const double excess_px = options_.one_sided
+                                     ? std::max(0.0, error_px.dot(floor_px) / motion_px)
+                                     : cv::norm(error_px);
         misfit.error(row, col) =
-            cv::norm(error_px) /
-            (2 * (options_.error_px + options_.error_share * cv::norm(floor_px)));
+            excess_px / (2 * (options_.error_px + options_.error_share * motion_px));
       }
     }
     return misfit;

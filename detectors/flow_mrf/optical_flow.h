@@ -11,9 +11,9 @@ namespace stepbench {
 
 struct FlowOptions {
   std::string method = "farneback";
-  int window_px = 15;
+  int window_px = 11;
   int levels = 3;
-  double gain = 20;
+  double gain = 40;
 
   void Declare(Options options);
 };
