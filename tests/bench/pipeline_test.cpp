@@ -166,8 +166,7 @@ TEST_F(Pipeline, NothingOfTheUsersIsOverwritten) {
 }
 
 TEST_F(Pipeline, PredictionsThatWouldMisleadAreRefused) {
-  const std::string suite = SuiteFile("trials = 1
-scene.distance_m = 0.4");
+  const std::string suite = SuiteFile("trials = 1\nscene.distance_m = 0.4");
   ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0);
   ASSERT_EQ(Stepbench({"generate", suite, "--seed", "2", "-o", At("other")}), 0);
   ASSERT_EQ(Stepbench({"detect", At("other"), "--detector", "ipm-mrf", "-o", At("p")}), 0);
