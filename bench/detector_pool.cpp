@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "bench/training/recipe.h"
 #include "core/error.h"
 #include "core/parallel.h"
 #include "detectors/registry.h"
@@ -14,7 +15,8 @@ namespace {
 std::shared_ptr<DetectorPool> ConfigurePool(const Options& options, const std::string& name,
                                             const DetectorKind& kind) {
   const auto first = std::ssize(options.declarations());
-  DetectorFactory factory = kind.configure(options.Section("detector").Section(name));
+  const auto configure = kind.name == "patch-cnn" ? ConfigurePatchCnnWithRecipe : kind.configure;
+  DetectorFactory factory = configure(options.Section("detector").Section(name));
   return std::make_shared<DetectorPool>(
       name, std::move(factory),
       std::vector(options.declarations().begin() + first, options.declarations().end()));

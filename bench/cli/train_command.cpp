@@ -19,6 +19,25 @@ ExitStatus TrainGroundMask(const Arguments& arguments, const Console& console) {
   return kFine;
 }
 
+std::string MacroLine(std::string_view part, const PatchScores& scores) {
+  const MacroScores macro = scores.Macro();
+  return fmt::format("{} scenes, {} patches: macro precision {:.3f}, recall {:.3f}, F1 {:.3f}\n",
+                     part, scores.confusion.sum(), macro.precision, macro.recall, macro.f1);
+}
+
+std::string TrainingSummary(const TrainingResult& result) {
+  std::string text = fmt::format(
+      "Mined {} occlusion, {} step and {} plane patches.\nKept epoch {}, at a rate of {}{}.\n",
+      result.patches[0], result.patches[1], result.patches[2], result.epoch, result.learning_rate,
+      result.fell_back ? ", the better run of two after a collapse" : "");
+  text += MacroLine("Validation", result.validation);
+  text += result.Tested() ? MacroLine("Test", result.test) : "";
+  if (result.validation.Collapsed()) {
+    text += "The network has collapsed: there is a class that it hardly ever recognises.\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 ExitStatus TrainCommand(const Arguments& arguments, const Console& console) {
@@ -27,12 +46,13 @@ ExitStatus TrainCommand(const Arguments& arguments, const Console& console) {
   }
   const Recipe recipe(arguments.recipe, arguments.Overrides());
   PrepareOutputFile(arguments);
-  const TrainedNetwork trained = recipe.Train(console);
-  WriteFile(arguments.output, trained.weights.Save());
-  console.out << fmt::format(
-      "Kept epoch {}, with an accuracy of {:.3f} on patches from held-out scenes.\n"
-      "Use it with --set detector.patch-cnn.weights={}\n",
-      trained.best.epoch, trained.best.validation.Accuracy(), arguments.output.string());
+  const TrainingResult result = recipe.Train(console);
+  WriteFile(arguments.output, result.weights.Save());
+  console.out << TrainingSummary(result);
+  if (!recipe.architecture().padded) {
+    console.out << fmt::format("Use it with --set detector.patch-cnn.weights={}\n",
+                               arguments.output.string());
+  }
   return kFine;
 }
 

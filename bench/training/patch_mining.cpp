@@ -16,13 +16,6 @@ cv::Mat1b Outline(const cv::Mat& image, int width_px) {
   return spread > 0;
 }
 
-// Where depth jumps by a tenth within the 4x4 centre of a patch.
-cv::Mat1b DepthEdges(const DepthImage& depth) {
-  cv::Mat1w spread;
-  cv::morphologyEx(depth.counts, spread, cv::MORPH_GRADIENT, cv::Mat1b::ones(4, 4), {1, 1});
-  return spread > cv::Mat1w(cv::max(depth.counts / 10, 0.1 * depth.counts_per_m));
-}
-
 // Where normals lean from the vertical by more than sloping ground explains.
 cv::Mat1b Tilted(const Frame& frame, cv::Rect area) {
   cv::Mat1f upward;
@@ -34,6 +27,22 @@ cv::Mat1b Tilted(const Frame& frame, cv::Rect area) {
 
 }  // namespace
 
+cv::Mat1b DepthEdges(const DepthImage& depth) {
+  cv::Mat1w spread;
+  cv::morphologyEx(depth.counts, spread, cv::MORPH_GRADIENT, cv::Mat1b::ones(4, 4), {1, 1});
+  return spread > cv::Mat1w(cv::max(depth.counts / 10, 0.1 * depth.counts_per_m));
+}
+
+cv::Mat1b StrictSteps(const FrameTruth& truth) {
+  return (AnswerKey(truth, Task::kStepEdge).roles() & AnswerKey::kStrictTruth) != 0;
+}
+
+cv::Mat1f DistanceTo(const cv::Mat1b& mask) {
+  cv::Mat1f distance_px;
+  cv::distanceTransform(~mask, distance_px, cv::DIST_L2, cv::DIST_MASK_5);
+  return distance_px;
+}
+
 std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& truth,
                                        const Architecture& architecture, Random& random) {
   if (cv::countNonZero(truth.scored) == 0) {
@@ -41,11 +50,10 @@ std::vector<LabelledPatch> MinePatches(const Frame& frame, const FrameTruth& tru
   }
   const int side = architecture.patch_px;
   const cv::Rect area = InputArea(architecture, cv::boundingRect(truth.scored));
-  const cv::Mat input = NetworkInput(frame, area);
+  const cv::Mat input = NetworkInput(frame, area, architecture.inputs);
 
-  const cv::Mat1b step = (AnswerKey(truth, Task::kStepEdge).roles() & AnswerKey::kStrictTruth) != 0;
-  cv::Mat1f to_step_px;
-  cv::distanceTransform(~step, to_step_px, cv::DIST_L2, cv::DIST_MASK_5);
+  const cv::Mat1b step = StrictSteps(truth);
+  const cv::Mat1f to_step_px = DistanceTo(step);
   const cv::Mat1b clear = to_step_px > 2.5;
   const cv::Mat1b occlusion = DepthEdges(*frame.depth) & clear & (truth.labels != kGround);
   const cv::Mat1b plane = clear & ~occlusion;

@@ -1,29 +1,79 @@
 #include "bench/training/recipe.h"
 
+#include <numeric>
+
 #include "bench/suite_file.h"
 #include "bench/training/patch_mining.h"
+#include "core/error.h"
 #include "core/parallel.h"
+#include "detectors/patch_cnn/checkpoint.h"
+#include "detectors/patch_cnn/patch_cnn.h"
 
 namespace stepbench {
 namespace {
 
-constexpr int kScenesPerValidationScene = 8;
+struct SplitPatches {
+  std::vector<LabelledPatch> training;
+  std::vector<LabelledPatch> validation;
+  std::vector<LabelledPatch> test;
+};
 
-// Every scene is a trial of its own, in a condition drawn at random.
-std::vector<LabelledPatch> PatchesOfScene(const Suite& suite, int scene,
-                                          const Architecture& architecture, Random random) {
-  TrialSpec spec{.experiment_index = random.Below(static_cast<int>(suite.experiments().size())),
-                 .trial = scene,
-                 .control = random.Chance(0.1)};
-  const std::vector<Setup>& setups = suite.experiments()[spec.experiment_index].setups;
-  spec.condition_index = random.Below(static_cast<int>(setups.size()));
-  const std::unique_ptr<Simulation> simulation = suite.Simulate(spec);
+// The split is by scene, because neighbouring patches are nearly copies of each other.
+SplitPatches SplitByScene(const PatchSet& patches, const std::array<int, 3>& shares) {
+  const auto [training, validation, test] = shares;
+  const int unit = std::gcd(training, std::gcd(validation, test));
+  SplitPatches split;
+  for (int scene = 0; scene < std::ssize(patches); ++scene) {
+    const int place = scene * unit % (training + validation + test);
+    std::ranges::copy(patches[scene],
+                      std::back_inserter(place < validation          ? split.validation
+                                         : place < validation + test ? split.test
+                                                                     : split.training));
+  }
+  return split;
+}
 
-  const std::vector<FrameFacts> frames = simulation->Truth().frames;
-  const auto scored = static_cast<int>(std::ranges::count_if(frames, &FrameFacts::scored));
-  const int index = simulation->FrameCount() - 1 - random.Below(scored);  // They come last.
-  const Capture capture = simulation->Read(index, {.depth = true}, /*with_truth=*/true);
-  return MinePatches(capture.frame, *capture.truth, architecture, random);
+Eigen::Vector3i CountByClass(const PatchSet& patches) {
+  Eigen::Vector3i counts = Eigen::Vector3i::Zero();
+  for (const LabelledPatch& patch : std::views::join(patches)) {
+    ++counts[static_cast<int>(patch.label)];
+  }
+  return counts;
+}
+
+TrainedNetwork TrainWithProgress(const Architecture& architecture, const SplitPatches& patches,
+                                 const TrainingOptions& options, Random random,
+                                 const std::filesystem::path& checkpoint, const Console& console) {
+  const int done = LoadCheckpoint(checkpoint).value_or(TrainingState()).epochs;
+  if (done > 0) {
+    console.err << fmt::format("Resuming after epoch {}.\n", done);
+  }
+  Progress progress(console, "Epochs", options.epochs - done);
+  const auto show = [&](const EpochReport& report) {
+    progress.Advance(fmt::format("loss {:.3f}, validation F1 {:.3f}", report.training_loss,
+                                 report.validation.Macro().f1));
+  };
+  return TrainNetwork(architecture, patches.training, patches.validation, options, random, show,
+                      checkpoint);
+}
+
+std::string DeclaredToml(const Options& options) {
+  std::string toml;
+  for (const Declaration& option : options.declarations()) {
+    toml += fmt::format("{} = {}\n", option.key, option.value.Toml());
+  }
+  return toml;
+}
+
+std::string SuiteText(const SettingsFile& suite) {
+  std::string text;
+  for (const SettingsFile& experiment : ExpandSuite(suite, {})) {
+    text += "[experiment]\n";
+    for (const Setting& setting : experiment.settings.all()) {
+      text += fmt::format("{} = {}\n", setting.key, setting.value.Toml());
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -31,53 +81,184 @@ std::vector<LabelledPatch> PatchesOfScene(const Suite& suite, int scene,
 Recipe::Recipe(const std::string& name_or_path, const Settings& overrides) {
   SettingsFile file = OpenSettingsFile(name_or_path, {}, BuiltInRecipes(), "recipe");
   file.settings.Merge(overrides);
-  Options options(file.settings);
-  std::string suite = "training";
-  options.Text("suite", suite, "The suite whose conditions the scenes are drawn from");
-  options.Seed("seed", seed_, "Decides the scenes, the patches and the first weights");
-  options.Integer("scenes", scenes_, {kScenesPerValidationScene, 1e4},
-                  "One frame is taken from each");
-  training_.Declare(options.Section("training"));
+  folder_ = file.path.parent_path();
+  const Options options(file.settings);
+  DeclarePatches(options);
+  patches_identity_ =
+      DeclaredToml(options) +
+      (frames_.Given() ? frames_.Fingerprint()
+                       : SuiteText(OpenSettingsFile(suite_, folder_, BuiltInSuites(), "suite")));
+  DeclareNetwork(options);
   options.RefuseUnknownKeys();
+  toml_ = DeclaredToml(options);
+  identity_ = patches_identity_ + toml_;
+}
 
+Recipe Recipe::FromLine(std::string line) {
+  std::vector<std::string> assignments;
+  for (std::size_t space = line.rfind(' '); line.find('=', space) != std::string::npos;
+       space = line.rfind(' ')) {
+    assignments.insert(assignments.begin(), line.substr(space + 1));
+    line.resize(space);
+  }
+  return {line, Settings::FromArguments(assignments)};
+}
+
+void Recipe::DeclarePatches(Options options) {
+  options.Text("suite", suite_, "The suite whose conditions the scenes are drawn from");
+  options.Seed("seed", seed_, "Decides the scenes, the patches and the first weights");
+  options.Integer("scenes", scenes_, {2, 1e4}, "One frame is taken from each");
+  options.Choice("mining.method", method_, {"hard-negatives", "plane-contour", "truth"},
+                 "Many patches by the simulator's truth; the paper's data set; or that by truth");
+  if (method_ != "hard-negatives") {
+    mining_.Declare(options.Section("mining"));
+  }
+  frames_.Declare(options.Section("frames"));
+  if (frames_.Given() && method_ != "plane-contour") {
+    options.Refuse("mining.method", "real frames have no truth. Set it to plane-contour.");
+  }
+  std::string fit = "least-squares";
+  options.Choice("normals", fit, {"least-squares", "ransac"}, "How normals are fitted");
+  architecture_.inputs.ransac = fit == "ransac";
+}
+
+void Recipe::DeclareNetwork(Options options) {
+  int variant = 5;
+  options.Integer("variant", variant, {1, 10}, "Inputs and patch size, by the paper's Table 1");
+  const bool ransac = architecture_.inputs.ransac;
+  architecture_ = Architecture::OfVariant(variant);
+  architecture_.inputs.ransac = ransac;
+  if (frames_.Given() && !frames_.HaveColour() && architecture_.inputs.NeedColour()) {
+    options.Refuse("variant", "that reads colour. Set frames.rgb, or choose variant 5 or 10.");
+  }
+  options.Flag("padded", architecture_.padded, "The paper's network, for single patches only");
+  options.Integers("split", split_, {0, 100}, "Shares of the scenes: training, validation, test");
+  if (split_[0] == 0 || split_[1] == 0) {
+    options.Refuse("split", "its first two shares must be above 0.");
+  }
+  training_.Declare(options.Section("training"));
+  options.Number("training.fallback_rate", fallback_rate_, {1e-6, 1},
+                 "If the network collapses at a higher rate, it is trained again at this one");
+  training_seed_ = seed_;
+  options.Seed("training.seed", training_seed_, "Other first weights, on the same patches");
+}
+
+Settings Recipe::SuiteOverrides() const {
   Settings seeded;
   seeded.Set({"seed", {static_cast<std::int64_t>(seed_)}});
   seeded.Set({"streams", {std::string("training")}});
-  suite_.emplace(suite, seeded, file.path.parent_path());
-  for (const Declaration& option : options.declarations()) {
-    toml_ += fmt::format("{} = {}\n", option.key, option.value.Toml());
-  }
+  return seeded;
 }
 
-TrainedNetwork Recipe::Train(const Console& console) const {
-  const Random random(seed_, Use::kTraining);
-  std::vector<std::vector<LabelledPatch>> by_scene(scenes_);
-  {
-    Progress progress(console, "Scenes", scenes_);
-    ParallelFor(scenes_, [&](int scene) {
-      by_scene[scene] =
-          PatchesOfScene(*suite_, scene, architecture_, random.Fork("mining").Fork(scene));
-      progress.Advance();
-    });
-  }
-  // The split is by scene, because neighbouring patches are nearly copies of each other.
-  std::vector<LabelledPatch> training;
-  std::vector<LabelledPatch> validation;
-  for (int scene = 0; scene < scenes_; ++scene) {
-    std::ranges::move(
-        by_scene[scene],
-        std::back_inserter(scene % kScenesPerValidationScene == 0 ? validation : training));
-  }
+PatchSet Recipe::HardNegativePatches(const Console& console) const {
+  const Suite suite(suite_, SuiteOverrides(), folder_);
+  const Channels channels{.colour = architecture_.inputs.NeedColour(), .depth = true};
+  PatchSet patches(scenes_);
+  Progress progress(console, "Scenes", scenes_);
+  ParallelFor(scenes_, [&](int scene) {
+    Random random = Random(seed_, Use::kTraining).Fork("mining").Fork(scene);
+    const Capture capture =
+        SimulatedFrame(suite, scene, channels, /*with_truth=*/true, random).capture;
+    patches[scene] = MinePatches(capture.frame, *capture.truth, architecture_, random);
+    progress.Advance();
+  });
+  return patches;
+}
 
-  Progress progress(console, "Epochs", training_.epochs);
-  TrainedNetwork trained = TrainNetwork(
-      architecture_, training, validation, training_, random.Fork("network"),
-      [&](const EpochReport& report) {
-        progress.Advance(fmt::format("loss {:.3f}, validation accuracy {:.3f}",
-                                     report.training_loss, report.validation.Accuracy()));
-      });
+PatchSet Recipe::MasterPatches(const Console& console) const {
+  const std::filesystem::path file = CacheFile(patches_identity_, "patches");
+  if (std::filesystem::exists(file)) {
+    return LoadMasterPatches(file);
+  }
+  const Random random(seed_, Use::kTraining);
+  std::optional<Suite> suite;
+  if (!frames_.Given()) {
+    suite.emplace(suite_, SuiteOverrides(), folder_);
+  }
+  const auto simulate = [&](int scene) {
+    Random of_scene = random.Fork("mining").Fork(scene);
+    return std::vector{SimulatedFrame(*suite, scene, {.colour = true, .depth = true},
+                                      /*with_truth=*/method_ == "truth", of_scene)};
+  };
+  PatchSet masters =
+      MineMasterPatches(suite ? SceneSource{scenes_, simulate} : frames_.Scenes(), mining_,
+                        architecture_.inputs.ransac, random.Fork("centres"), console);
+  SaveMasterPatches(file, masters);
+  return masters;
+}
+
+TrainingResult Recipe::Train(const Console& console) const {
+  if (std::optional<TrainingResult> cached = Cached()) {
+    return *std::move(cached);
+  }
+  const PatchSet patches = method_ == "hard-negatives"
+                               ? HardNegativePatches(console)
+                               : NarrowPatches(MasterPatches(console), architecture_);
+  const Eigen::Vector3i counts = CountByClass(patches);
+  if (counts[static_cast<int>(PatchClass::kStep)] == 0) {
+    throw InputError(
+        "no step was found in {} scenes. Add scenes that show one, or lower "
+        "mining.plane-contour.roughness_factor.",
+        patches.size());
+  }
+  const SplitPatches split = SplitByScene(patches, split_);
+
+  const std::array checkpoints = {CacheFile(identity_, "checkpoint"),
+                                  CacheFile(identity_, "fallback.checkpoint")};
+  const Random random = Random(training_seed_, Use::kTraining).Fork("network");
+  const auto train = [&](double rate, const std::filesystem::path& checkpoint) {
+    TrainingOptions options = training_;
+    options.learning_rate = rate;
+    return TrainWithProgress(architecture_, split, options, random, checkpoint, console);
+  };
+  double rate = training_.learning_rate;
+  TrainedNetwork trained = train(rate, checkpoints[0]);
+  const bool fall_back = trained.collapsed && fallback_rate_ < rate;
+  if (fall_back) {
+    console.err << fmt::format("The network collapsed at a rate of {}. Starting again at {}.\n",
+                               rate, fallback_rate_);
+    // The first run may have been good before it collapsed.
+    if (const TrainedNetwork again = train(fallback_rate_, checkpoints[1]);
+        again.validation.loss < trained.validation.loss) {
+      trained = again;
+      rate = fallback_rate_;
+    }
+  }
   trained.weights.recipe = toml_;
-  return trained;
+  TrainingResult result{.weights = trained.weights,
+                        .epoch = trained.epoch,
+                        .learning_rate = rate,
+                        .fell_back = fall_back,
+                        .patches = counts,
+                        .validation = trained.validation,
+                        .test = ScorePatches(trained.weights, split.test)};
+  SaveResult(identity_, result);
+  for (const std::filesystem::path& checkpoint : checkpoints) {
+    std::filesystem::remove(checkpoint);
+  }
+  return result;
+}
+
+DetectorFactory ConfigurePatchCnnWithRecipe(Options options) {
+  std::string line;
+  options.Text("recipe", line,
+               "Takes the weights from the cache: a recipe and its overrides, as in "
+               "\"paper variant=3\"");
+  if (line.empty()) {
+    return ConfigurePatchCnn(options);
+  }
+  const Recipe recipe = Recipe::FromLine(line);
+  const auto load = [recipe, line] {
+    const std::optional<TrainingResult> cached = recipe.Cached();
+    if (!cached) {
+      throw InputError(
+          "detector.patch-cnn.recipe is \"{}\", which has not been trained. Run `stepbench train` "
+          "on it first, with --set before each override.",
+          line);
+    }
+    return cached->weights;
+  };
+  return ConfigurePatchCnnFrom(options, WeightsSource{line, recipe.architecture(), load});
 }
 
 }  // namespace stepbench

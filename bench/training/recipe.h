@@ -1,12 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bench/progress.h"
-#include "bench/suite.h"
+#include "bench/training/cache.h"
+#include "bench/training/patch_set.h"
 #include "core/resource.h"
-#include "detectors/patch_cnn/training.h"
 
 namespace stepbench {
 
@@ -18,16 +19,43 @@ class Recipe {
  public:
   Recipe(const std::string& name_or_path, const Settings& overrides);
 
-  // Simulates scenes on the training streams, cuts patches from them and trains.
-  [[nodiscard]] TrainedNetwork Train(const Console& console) const;
+  // From a name or a path and then any overrides, such as "paper variant=3".
+  [[nodiscard]] static Recipe FromLine(std::string line);
+
+  [[nodiscard]] const Architecture& architecture() const { return architecture_; }
+
+  [[nodiscard]] std::optional<TrainingResult> Cached() const { return LoadResult(identity_); }
+
+  // Mines patches and trains, or as much of that as the cache lacks.
+  [[nodiscard]] TrainingResult Train(const Console& console) const;
 
  private:
-  std::optional<Suite> suite_;
+  void DeclarePatches(Options options);
+  void DeclareNetwork(Options options);
+  [[nodiscard]] Settings SuiteOverrides() const;
+  [[nodiscard]] PatchSet HardNegativePatches(const Console& console) const;
+  [[nodiscard]] PatchSet MasterPatches(const Console& console) const;
+
+  std::filesystem::path folder_;
+  std::string suite_ = "training";
   std::uint64_t seed_ = 1;
   int scenes_ = 600;
+  std::string method_ = "hard-negatives";
+  PaperMining mining_;
+  RealFrames frames_;
+
+  std::array<int, 3> split_ = {7, 1, 0};
   Architecture architecture_;
   TrainingOptions training_;
+  std::uint64_t training_seed_ = 0;
+  double fallback_rate_ = 0.001;
+
   std::string toml_;
+  std::string patches_identity_;
+  std::string identity_;
 };
+
+// patch-cnn with one more option, `recipe`, which takes its weights from the cache.
+[[nodiscard]] DetectorFactory ConfigurePatchCnnWithRecipe(Options options);
 
 }  // namespace stepbench

@@ -126,7 +126,7 @@ DenseNetwork::DenseNetwork(const Weights& weights) : architecture_(weights.archi
 cv::Mat3f DenseNetwork::Classify(const cv::Mat& input, const cv::Mat1b& wanted) const {
   const cv::Size context(architecture_.patch_px - 1, architecture_.patch_px - 1);
   const cv::Size size = input.size() - context;
-  CV_Assert(input.type() == CV_32FC(architecture_.channels) && !size.empty());
+  CV_Assert(input.type() == CV_32FC(architecture_.inputs.Count()) && !size.empty());
   CV_Assert(wanted.empty() || wanted.size() == size);
   cv::Mat3f logits = cv::Mat3f::zeros(size);
   const std::vector<cv::Rect> tiles = WantedTiles(size, wanted);

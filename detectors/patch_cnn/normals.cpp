@@ -7,6 +7,7 @@
 
 #include "core/units.h"
 #include "detectors/patch_cnn/ball_moments.h"
+#include "detectors/patch_cnn/ransac_normal.h"
 
 namespace stepbench {
 namespace {
@@ -55,7 +56,7 @@ Eigen::Vector3d LeastSpread(const Eigen::Matrix3d& covariance) {
 
 // Node (i, j) lies on pixel `stride` * (i, j), or on the image's last row or column.
 cv::Mat3f FitNodes(const DepthImage& depth, const Eigen::Matrix3d& level_from_camera,
-                   cv::Rect nodes, int stride) {
+                   cv::Rect nodes, int stride, bool ransac) {
   const PointCloud cloud(depth);
   const BallMoments moments(cloud);
   const Eigen::Vector2f focal_px = LargestFocalPx(depth.camera);
@@ -71,8 +72,10 @@ cv::Mat3f FitNodes(const DepthImage& depth, const Eigen::Matrix3d& level_from_ca
       const Eigen::Vector3f p = cloud(pixel);
       const cv::Range cols = BallSpan(p.x(), p.z(), pixel.x, focal_px.x(), size.width);
       const cv::Range rows = BallSpan(p.y(), p.z(), pixel.y, focal_px.y(), size.height);
-      const Eigen::Vector3d normal = LeastSpread(moments.Covariance(
-          p, kNormalRadiusM, {cols.start, rows.start, cols.size(), rows.size()}));
+      const cv::Rect window(cols.start, rows.start, cols.size(), rows.size());
+      const Eigen::Vector3d normal =
+          ransac ? RansacNormal(cloud, p, kNormalRadiusM, window, Random(pixel.y).Fork(pixel.x))
+                 : LeastSpread(moments.Covariance(p, kNormalRadiusM, window));
       const double facing = normal.dot(p.cast<double>()) > 0 ? -1 : 1;
       Eigen::Vector3f::Map(normals(row, col).val) =
           (facing * level_from_camera * normal).cast<float>();
@@ -108,11 +111,11 @@ cv::Mat3f InterpolateNodes(const cv::Mat3f& nodes, cv::Point origin, int stride,
 }  // namespace
 
 cv::Mat3f SurfaceNormals(const DepthImage& depth, const Eigen::Vector3d& down_in_camera,
-                         cv::Rect area) {
+                         cv::Rect area, bool ransac) {
   const int stride = cvCeil(std::sqrt(depth.counts.total() / kMostNodes));
   const cv::Rect nodes(cv::Point(area.x / stride, area.y / stride),
                        cv::Point((area.br().x - 1) / stride + 2, (area.br().y - 1) / stride + 2));
-  const cv::Mat3f fitted = FitNodes(depth, LevelFromCamera(down_in_camera), nodes, stride);
+  const cv::Mat3f fitted = FitNodes(depth, LevelFromCamera(down_in_camera), nodes, stride, ransac);
   return InterpolateNodes(fitted, area.tl() - nodes.tl() * stride, stride, depth.counts(area));
 }
 

@@ -15,33 +15,39 @@ namespace {
 
 using SharedNetwork = std::shared_ptr<const DenseNetwork>;
 
-SharedNetwork LoadNetwork(std::string_view bytes, std::string_view origin) {
-  const Weights weights = Weights::Parse(bytes, origin);
-  if (weights.architecture.padded) {
+void RefusePadding(const Architecture& architecture, std::string_view origin) {
+  if (architecture.padded) {
     throw InputError(
         "{} holds a padded network, which patch-cnn cannot run densely. Train an unpadded one.",
         origin);
   }
-  if (weights.architecture.channels != kInputChannels) {
-    throw InputError("{} takes {} channels, but patch-cnn gives {}. Train it on surface normals.",
-                     origin, weights.architecture.channels, kInputChannels);
-  }
-  return std::make_shared<const DenseNetwork>(weights);
 }
 
-SharedNetwork BuiltInNetwork() {
-  static const SharedNetwork kNetwork = [] {
-    constexpr std::string_view kName = "variant-5.weights";
-    const std::optional<std::string_view> bytes = FindResource(BuiltInWeights(), kName);
+WeightsSource ParsedWeights(std::string_view bytes, const std::string& origin) {
+  const auto weights = std::make_shared<const Weights>(Weights::Parse(bytes, origin));
+  return {origin, weights->architecture, [weights] { return *weights; }};
+}
+
+WeightsSource DeclareWeights(Options options) {
+  std::filesystem::path path;
+  options.Path("weights", path, "A file from `stepbench train`; empty for the built-in weights");
+  std::string name = "variant-5";
+  options.Choice("built_in", name, {"variant-5", "variant-10"},
+                 "Normals at 32 px for every rig, or at 64 px by the paper's recipe");
+  if (!path.empty()) {
+    return ParsedWeights(ReadFile(path), path.string());
+  }
+  const auto load = [name] {
+    const std::optional<std::string_view> bytes = FindResource(BuiltInWeights(), name + ".weights");
     if (!bytes) {
       throw InputError(
-          "this build has no {}. Make weights with `stepbench train`, and name the file in "
+          "this build has no {}.weights. Make weights with `stepbench train`, and name the file in "
           "detector.patch-cnn.weights.",
-          kName);
+          name);
     }
-    return LoadNetwork(*bytes, kName);
-  }();
-  return kNetwork;
+    return Weights::Parse(*bytes, name);
+  };
+  return {name, Architecture::OfVariant(name == "variant-5" ? 5 : 10), load};
 }
 
 void WriteStepScores(const cv::Mat3f& logits, const cv::Mat1b& wanted, cv::Mat1b score) {
@@ -54,10 +60,11 @@ void WriteStepScores(const cv::Mat3f& logits, const cv::Mat1b& wanted, cv::Mat1b
   });
 }
 
-cv::Mat3b NormalsPicture(const cv::Mat& input, cv::Rect area, cv::Size image) {
+cv::Mat3b NormalsPicture(const Frame& frame, cv::Rect area, bool ransac) {
+  const cv::Size image = frame.depth->counts.size();
   cv::Mat3b picture = cv::Mat3b::zeros(image);
   const cv::Rect inside = area & cv::Rect({}, image);
-  input(inside - area.tl()).convertTo(picture(inside), CV_8U, 127.5, 127.5);
+  NetworkInput(frame, inside, {.ransac = ransac}).convertTo(picture(inside), CV_8U, 127.5, 127.5);
   return picture;
 }
 
@@ -83,11 +90,11 @@ class PatchCnn : public Detector {
       return detection;
     }
     const cv::Rect area = InputArea(network_->architecture(), pixels);
-    const cv::Mat input = NetworkInput(frame, area);
+    const cv::Mat input = NetworkInput(frame, area, network_->architecture().inputs);
     const cv::Mat3f logits = network_->Classify(input, wanted(pixels));
     WriteStepScores(logits, wanted(pixels), detection.score(pixels));
     if (stages) {
-      stages("normals", NormalsPicture(input, area, cloud.Size()));
+      stages("normals", NormalsPicture(frame, area, network_->architecture().inputs.ransac));
       stages("step-probability", detection.score);
     }
     return detection;
@@ -103,15 +110,18 @@ class PatchCnn : public Detector {
 }  // namespace
 
 DetectorFactory ConfigurePatchCnn(Options options) {
-  std::filesystem::path path;
-  options.Path("weights", path, "A file from `stepbench train`; empty for the built-in weights");
-  const SharedNetwork given = path.empty() ? nullptr : LoadNetwork(ReadFile(path), path.string());
+  return ConfigurePatchCnnFrom(std::move(options), std::nullopt);
+}
+
+DetectorFactory ConfigurePatchCnnFrom(Options options, const std::optional<WeightsSource>& other) {
+  const WeightsSource source = other.value_or(DeclareWeights(options));
+  RefusePadding(source.architecture, source.name);
+  const Channels inputs{.colour = source.architecture.inputs.NeedColour(), .depth = true};
   const GroundMask mask(options);
-  return {
-      .info = mask.Amend({.task = Task::kStepEdge, .inputs = {.depth = true}, .stateless = true}),
-      .make = [given, mask] {
-        return std::make_unique<PatchCnn>(given ? given : BuiltInNetwork(), mask);
-      }};
+  const auto make = [source, mask] {
+    return std::make_unique<PatchCnn>(std::make_shared<const DenseNetwork>(source.load()), mask);
+  };
+  return {mask.Amend({.task = Task::kStepEdge, .inputs = inputs, .stateless = true}), make};
 }
 
 }  // namespace stepbench

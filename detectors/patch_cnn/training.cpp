@@ -4,40 +4,13 @@
 
 #include "core/error.h"
 #include "core/units.h"
+#include "detectors/patch_cnn/checkpoint.h"
 
 namespace stepbench {
 namespace {
 
-// Kingma and Ba's method for one array of weights, with the L2 penalty added to the gradient.
-class Adam {
- public:
-  void Update(std::vector<float>& weights, const std::vector<float>& gradient, double rate,
-              double weight_decay) {
-    constexpr double kBeta1 = 0.9;
-    constexpr double kBeta2 = 0.999;
-    constexpr double kEpsilon = 1e-8;
-    // Unused weights decay towards denormal numbers, on which some processors are very slow.
-    constexpr double kNegligible = 1e-15;
-    mean_.resize(weights.size());
-    mean_square_.resize(weights.size());
-    ++updates_;
-    const double step = rate / (1 - std::pow(kBeta1, updates_));
-    const double unbias = 1 / (1 - std::pow(kBeta2, updates_));
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-      const double slope = gradient[i] + weight_decay * weights[i];
-      mean_[i] = kBeta1 * mean_[i] + (1 - kBeta1) * slope;
-      mean_square_[i] = kBeta2 * mean_square_[i] + (1 - kBeta2) * Square(slope);
-      const double moved =
-          weights[i] - step * mean_[i] / (std::sqrt(unbias * mean_square_[i]) + kEpsilon);
-      weights[i] = std::abs(moved) < kNegligible ? 0 : moved;
-    }
-  }
-
- private:
-  std::vector<double> mean_;
-  std::vector<double> mean_square_;
-  int updates_ = 0;
-};
+// A network that stays collapsed for this many epochs is given up.
+constexpr int kCollapsedEpochs = 15;
 
 // Fisher and Yates. What std::shuffle gives depends on the standard library.
 std::vector<LabelledPatch> ShuffledPatches(std::span<const LabelledPatch> patches, Random random) {
@@ -69,15 +42,6 @@ double TrainEpoch(std::span<const LabelledPatch> patches, const TrainingOptions&
   return loss / patches.size();
 }
 
-double CrossEntropy(const Logits& logits, PatchClass label) {
-  const double largest = std::ranges::max(logits);
-  double sum = 0;
-  for (const float logit : logits) {
-    sum += std::exp(logit - largest);
-  }
-  return std::log(sum) + largest - logits[static_cast<int>(label)];
-}
-
 }  // namespace
 
 void TrainingOptions::Declare(Options options) {
@@ -104,37 +68,65 @@ PatchScores ScorePatches(const Weights& weights, std::span<const LabelledPatch> 
   return scores;
 }
 
+MacroScores PatchScores::Macro() const {
+  MacroScores macro;
+  for (int i = 0; i < kPatchClasses; ++i) {
+    const double right = confusion(i, i);
+    const int said = confusion.col(i).sum();
+    const int present = confusion.row(i).sum();
+    macro.precision += right / std::max(said, 1) / kPatchClasses;
+    macro.recall += right / std::max(present, 1) / kPatchClasses;
+    macro.f1 += 2 * right / std::max(said + present, 1) / kPatchClasses;
+  }
+  return macro;
+}
+
+bool PatchScores::Collapsed() const {
+  return (10 * confusion.diagonal().array() < confusion.rowwise().sum().array()).any();
+}
+
 TrainedNetwork TrainNetwork(const Architecture& architecture,
                             std::span<const LabelledPatch> training,
                             std::span<const LabelledPatch> validation,
                             const TrainingOptions& options, Random random,
-                            const std::function<void(const EpochReport&)>& progress) {
+                            const std::function<void(const EpochReport&)>& progress,
+                            const std::filesystem::path& checkpoint) {
   if (training.empty() || validation.empty()) {
     throw InputError(
         "there are {} training and {} validation patches, but both are needed. Use more scenes.",
         training.size(), validation.size());
   }
-  Weights weights = Weights::Initial(architecture, random.Fork("weights"), options.initialisation);
-  std::array<Adam, 8> optimisers;
-  TrainedNetwork kept;
-  for (int epoch = 0; epoch < options.epochs; ++epoch) {
-    const auto shuffled = ShuffledPatches(training, random.Fork("order").Fork(epoch));
-    const EpochReport report{
-        .epoch = epoch + 1,
-        .training_loss = TrainEpoch(shuffled, options, epoch, weights, optimisers),
-        .validation = ScorePatches(weights, validation)};
+  TrainingState state =
+      LoadCheckpoint(checkpoint)
+          .value_or(TrainingState{.weights = Weights::Initial(architecture, random.Fork("weights"),
+                                                              options.initialisation)});
+  while (state.epochs < options.epochs && state.collapsed_epochs < kCollapsedEpochs) {
+    const auto shuffled = ShuffledPatches(training, random.Fork("order").Fork(state.epochs));
+    const EpochReport report{.epoch = state.epochs + 1,
+                             .training_loss = TrainEpoch(shuffled, options, state.epochs,
+                                                         state.weights, state.optimisers),
+                             .validation = ScorePatches(state.weights, validation)};
     if (!std::isfinite(report.validation.loss)) {
       throw InputError("training diverged in epoch {}. Lower learning_rate from {}.", report.epoch,
                        options.learning_rate);
     }
-    if (epoch == 0 || report.validation.loss < kept.best.validation.loss) {
-      kept = {.weights = weights, .best = report};
+    if (report.epoch == 1 || report.validation.loss < state.kept_loss) {
+      state.kept = state.weights;
+      state.kept_epoch = report.epoch;
+      state.kept_loss = report.validation.loss;
+    }
+    state.epochs = report.epoch;
+    state.collapsed_epochs = report.validation.Collapsed() ? state.collapsed_epochs + 1 : 0;
+    if (!checkpoint.empty()) {
+      SaveCheckpoint(checkpoint, state);
     }
     if (progress) {
       progress(report);
     }
   }
-  return kept;
+  const PatchScores scores = ScorePatches(state.kept, validation);
+  return {state.kept, state.kept_epoch, scores,
+          scores.Collapsed() || state.collapsed_epochs >= kCollapsedEpochs};
 }
 
 }  // namespace stepbench

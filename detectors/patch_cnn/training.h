@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <span>
 
@@ -22,11 +23,22 @@ struct TrainingOptions {
   void Declare(Options options);
 };
 
+// Means over the three classes. A class that is never answered counts as 0, as in the paper.
+struct MacroScores {
+  double precision = 0;
+  double recall = 0;
+  double f1 = 0;
+};
+
 struct PatchScores {
   double loss = 0;                                      // Mean cross-entropy.
   Eigen::Matrix3i confusion = Eigen::Matrix3i::Zero();  // (true class, likeliest class)
 
   [[nodiscard]] double Accuracy() const { return 1.0 * confusion.trace() / confusion.sum(); }
+  [[nodiscard]] MacroScores Macro() const;
+
+  // Whether some class was recognised in under a tenth of its patches.
+  [[nodiscard]] bool Collapsed() const;
 };
 
 [[nodiscard]] PatchScores ScorePatches(const Weights& weights,
@@ -40,13 +52,17 @@ struct EpochReport {
 
 struct TrainedNetwork {
   Weights weights;  // Those of the epoch with the least validation loss. The recipe is left empty.
-  EpochReport best;
+  int epoch = 0;
+  PatchScores validation;
+  bool collapsed = false;  // In the kept epoch, or for good after it.
 };
 
-// The same arguments give the same bits at any thread count.
+// The same arguments give the same bits at any thread count. A network that has collapsed stops
+// early. If a `checkpoint` file is named, each epoch is saved there, and training goes on from it.
 [[nodiscard]] TrainedNetwork TrainNetwork(
     const Architecture& architecture, std::span<const LabelledPatch> training,
     std::span<const LabelledPatch> validation, const TrainingOptions& options, Random random,
-    const std::function<void(const EpochReport&)>& progress = {});
+    const std::function<void(const EpochReport&)>& progress = {},
+    const std::filesystem::path& checkpoint = {});
 
 }  // namespace stepbench

@@ -2,14 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/json.h"
 
 namespace stepbench {
 namespace {
 
-constexpr int kWeightsFormat = 1;
-constexpr int kMostChannels = 512;  // As many as a cv::Mat holds.
+constexpr int kWeightsFormat = 2;
+
+using PlaneFlag = std::pair<std::string_view, bool InputPlanes::*>;
+constexpr std::array kPlaneFlags = {
+    PlaneFlag{"rgb", &InputPlanes::rgb}, PlaneFlag{"grey", &InputPlanes::grey},
+    PlaneFlag{"depth", &InputPlanes::depth}, PlaneFlag{"normals", &InputPlanes::normals},
+    PlaneFlag{"ransac", &InputPlanes::ransac}};
 
 [[noreturn]] void RefuseWeights(std::string_view origin, std::string_view problem) {
   throw InputError("{} is damaged or not a weights file: {}. Make it again with `stepbench train`.",
@@ -17,10 +23,13 @@ constexpr int kMostChannels = 512;  // As many as a cv::Mat holds.
 }
 
 Weights WeightsFromJson(const Json& json) {
-  Weights weights{.architecture = {.channels = json.at("channels"),
-                                   .patch_px = json.at("patch_px"),
-                                   .padded = json.at("padded")},
+  Weights weights{.architecture = {.patch_px = json.at("patch_px"), .padded = json.at("padded")},
                   .recipe = json.at("recipe")};
+  if (json.at("format") > 1) {  // Format 1 is always of least-squares normals.
+    for (const auto& [name, flag] : kPlaneFlags) {
+      weights.architecture.inputs.*flag = json.at("inputs").at(std::string(name));
+    }
+  }
   for (std::size_t i = 0; i < weights.layers.size(); ++i) {
     json.at("layers").at(i).at("kernel").get_to(weights.layers[i].kernel);
     json.at("layers").at(i).at("bias").get_to(weights.layers[i].bias);
@@ -29,11 +38,11 @@ Weights WeightsFromJson(const Json& json) {
 }
 
 void CheckWeights(const Weights& weights, std::string_view origin) {
-  const auto [channels, patch_px, padded] = weights.architecture;
-  if (channels < 1 || channels > kMostChannels || (patch_px != 32 && patch_px != 64)) {
-    RefuseWeights(origin, fmt::format("it has {} channels and patches of {} px, but must have 1 to "
-                                      "{} channels and patches of 32 or 64 px",
-                                      channels, patch_px, kMostChannels));
+  const auto [inputs, patch_px, padded] = weights.architecture;
+  if (inputs.Count() == 0 || (patch_px != 32 && patch_px != 64)) {
+    RefuseWeights(origin, fmt::format("it has {} channels and patches of {} px, but must have some "
+                                      "channels and patches of 32 or 64 px",
+                                      inputs.Count(), patch_px));
   }
   const auto holds = [](const std::vector<float>& values, int count) {
     return std::ssize(values) == count &&
@@ -60,9 +69,37 @@ float StepProbability(const Logits& logits) {
   return 1 / (1 + std::exp(occlusion - step) + std::exp(plane - step));
 }
 
+double CrossEntropy(const Logits& logits, PatchClass label) {
+  const double largest = std::ranges::max(logits);
+  double sum = 0;
+  for (const float logit : logits) {
+    sum += std::exp(logit - largest);
+  }
+  return std::log(sum) + largest - logits[static_cast<int>(label)];
+}
+
+std::string InputPlanes::Text() const {
+  std::string text;
+  for (const auto& [name, flag] : std::span(kPlaneFlags).first(4)) {
+    if (this->*flag) {
+      text += fmt::format("{}{}", text.empty() ? "" : " + ", name);
+    }
+  }
+  return text;
+}
+
+Architecture Architecture::OfVariant(int variant) {
+  constexpr std::array<InputPlanes, 5> kInputs = {{{.rgb = true, .normals = false},
+                                                   {.rgb = true, .depth = true, .normals = false},
+                                                   {.grey = true, .normals = true},
+                                                   {.grey = true, .depth = true, .normals = true},
+                                                   {.normals = true}}};
+  return {.inputs = kInputs.at((variant - 1) % 5), .patch_px = variant <= 5 ? 32 : 64};
+}
+
 std::array<LayerShape, 4> Architecture::Layers() const {
   const int padding_px = padded ? 2 : 0;
-  std::array<LayerShape, 4> layers = {{{32, channels, 5, padding_px},
+  std::array<LayerShape, 4> layers = {{{32, inputs.Count(), 5, padding_px},
                                        {32, 32, 5, padding_px},
                                        {64, 32, padded ? 5 : 4, padding_px}}};
   int side = patch_px;
@@ -92,9 +129,11 @@ Weights Weights::Initial(const Architecture& architecture, Random random,
 std::string Weights::Save() const {
   Json json = {{"format", kWeightsFormat},
                {"recipe", recipe},
-               {"channels", architecture.channels},
                {"patch_px", architecture.patch_px},
                {"padded", architecture.padded}};
+  for (const auto& [name, flag] : kPlaneFlags) {
+    json["inputs"][std::string(name)] = architecture.inputs.*flag;
+  }
   for (const LayerWeights& layer : layers) {
     json["layers"].push_back({{"kernel", layer.kernel}, {"bias", layer.bias}});
   }

@@ -19,6 +19,24 @@ using Logits = std::array<float, kPatchClasses>;
 
 [[nodiscard]] PatchClass LikeliestClass(const Logits& logits);
 [[nodiscard]] float StepProbability(const Logits& logits);
+[[nodiscard]] double CrossEntropy(const Logits& logits, PatchClass label);
+
+// What a network sees, in the order of its channels.
+struct InputPlanes {
+  bool rgb = false;
+  bool grey = false;
+  bool depth = false;
+  bool normals = true;
+  bool ransac = false;  // Normals are fitted as in the paper, not by least squares.
+
+  [[nodiscard]] int Count() const { return 3 * rgb + grey + depth + 3 * normals; }
+  [[nodiscard]] bool NeedColour() const { return rgb || grey; }
+
+  // Such as "grey + normals".
+  [[nodiscard]] std::string Text() const;
+
+  bool operator==(const InputPlanes&) const = default;
+};
 
 struct LayerShape {
   int outputs = 0;
@@ -31,11 +49,14 @@ struct LayerShape {
 
 // Three convolutions, each followed by ReLU and 2x2 max pooling, and then a linear layer.
 struct Architecture {
-  int channels = 3;
+  InputPlanes inputs;
   int patch_px = 32;  // 32 or 64.
   // The paper's three zero-padded 5x5 kernels, in place of unpadded ones of 5, 5 and 4. The zeros
   // differ from patch to patch, so a padded network cannot be run densely.
   bool padded = false;
+
+  // Column 1 to 10 of the paper's Table 1.
+  [[nodiscard]] static Architecture OfVariant(int variant);
 
   // The linear layer is written as a convolution whose kernel covers all of its input.
   [[nodiscard]] std::array<LayerShape, 4> Layers() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <sstream>
 
 #include "bench/cli/command_line.h"
@@ -11,6 +12,8 @@ namespace stepbench {
 // Calls the program as a user would, with a folder of its own to write in.
 class ProgramTest : public testing::Test {
  protected:
+  ProgramTest() { setenv("XDG_CACHE_HOME", At("cache").c_str(), /*replace=*/1); }
+
   int Stepbench(const std::vector<std::string>& arguments) {
     std::ostringstream out;
     std::ostringstream err;

@@ -80,6 +80,13 @@ TEST(SurfaceNormals, MatchADirectFitInTheBall) {
   }
 }
 
+TEST(SurfaceNormals, RansacFindsLevelGroundAndTheFaceOfAHighStep) {
+  const StepView view{.height_m = 0.25};
+  const cv::Mat3f normals = NetworkInput(view.Render(), {360, 0, 1, 960}, {.ransac = true});
+  EXPECT_LT(cv::norm(normals(800, 0) - cv::Vec3f(0, 0, 1)), 0.02);
+  EXPECT_LT(cv::norm(normals(view.Row(0) - 22, 0) - cv::Vec3f(-1, 0, 0)), 0.02);
+}
+
 TEST(NetworkInput, DoesNotDependOnTheAreaAndRepeatsTheBorder) {
   const Frame frame = StepView{.height_m = 0.06}.Render();
   cv::Mat whole;
@@ -92,10 +99,11 @@ TEST(NetworkInput, DoesNotDependOnTheAreaAndRepeatsTheBorder) {
 }
 
 TEST(DenseNetwork, EqualsPatchByPatchOnAll64Phases) {
-  for (const Architecture architecture : {Architecture{3, 32}, Architecture{5, 64}}) {
+  for (const Architecture architecture : {Architecture::OfVariant(5), Architecture::OfVariant(9)}) {
     const Weights weights = BusyWeights(architecture);
     const int side = architecture.patch_px;
-    const cv::Mat input = NoiseInput({side + 199, side + 7}, architecture.channels, Random(2));
+    const cv::Mat input =
+        NoiseInput({side + 199, side + 7}, architecture.inputs.Count(), Random(2));
     const cv::Mat3f dense = DenseNetwork(weights).Classify(input);
     std::vector<cv::Mat> patches;
     const cv::Rect seam(96, 0, 8, 8);  // Two tiles meet in its middle.
@@ -122,7 +130,8 @@ TEST(DenseNetwork, GivesTheSameBitsWhateverTheThreadsAndTheMask) {
 }
 
 TEST(Weights, SurviveSavingAndRefuseDamage) {
-  Weights weights = BusyWeights({.channels = 4, .patch_px = 64, .padded = true});
+  Weights weights =
+      BusyWeights({.inputs = {.grey = true, .ransac = true}, .patch_px = 64, .padded = true});
   weights.recipe = "epochs = 3";
   const std::string bytes = weights.Save();
   EXPECT_TRUE(Weights::Parse(bytes, "a.weights") == weights);
@@ -142,10 +151,64 @@ TEST(TrainNetwork, LearnsAndGivesTheSameBitsOnOneThread) {
                           Random(6, Use::kTraining));
     };
     const TrainedNetwork trained = train();
-    EXPECT_GT(trained.best.validation.Accuracy(), 0.9);
-    EXPECT_EQ(ScorePatches(trained.weights, validation).loss, trained.best.validation.loss);
+    EXPECT_GT(trained.validation.Accuracy(), 0.9);
+    EXPECT_EQ(ScorePatches(trained.weights, validation).loss, trained.validation.loss);
     EXPECT_TRUE(tbb::task_arena(1).execute(train).weights == trained.weights);
   }
+}
+
+TEST(LossGradient, MatchesFiniteDifferencesInEveryLayer) {
+  for (const Architecture& architecture :
+       {Architecture(), Architecture{.padded = true}, Architecture::OfVariant(9)}) {
+    std::vector<LabelledPatch> batch;
+    for (int i = 0; i < 7; ++i) {
+      const cv::Size size(architecture.patch_px, architecture.patch_px);
+      batch.push_back({NoiseInput(size, architecture.inputs.Count(), Random(i)),
+                       static_cast<PatchClass>(i % 3)});
+    }
+    const Weights weights = BusyWeights(architecture);
+    const Gradient gradient = LossGradient(weights, batch);
+    for (int layer = 0; layer < 4; ++layer) {
+      for (const auto part : {&LayerWeights::kernel, &LayerWeights::bias}) {
+        const std::vector<float>& slope = gradient.layers[layer].*part;
+        const double length = cv::norm(slope);
+        const auto loss_at = [&](double distance) {
+          Weights moved = weights;
+          cv::scaleAdd(slope, distance / length, weights.layers[layer].*part,
+                       moved.layers[layer].*part);
+          return ScorePatches(moved, batch).loss;
+        };
+        EXPECT_NEAR((loss_at(1e-3) - loss_at(-1e-3)) / 2e-3, length, 0.02 * length) << layer;
+      }
+    }
+  }
+}
+
+TEST(TrainNetwork, ResumesToTheSameBits) {
+  const TemporaryFolder folder;
+  const auto patches = TintedPatches(30, Random(4));
+  std::vector<int> epochs;
+  const auto train = [&](const std::filesystem::path& checkpoint, int fatal_epoch) {
+    const auto watch = [&](const EpochReport& report) {
+      if (epochs.emplace_back(report.epoch) == fatal_epoch) {
+        throw std::runtime_error("killed");
+      }
+    };
+    return TrainNetwork({}, patches, patches, {.epochs = 4}, Random(6), watch, checkpoint).weights;
+  };
+  EXPECT_THROW(train(folder / "state", 2), std::runtime_error);
+  const Weights resumed = train(folder / "state", 0);
+  EXPECT_THAT(epochs, testing::ElementsAre(1, 2, 3, 4));
+  EXPECT_TRUE(resumed == train({}, 0));
+}
+
+TEST(PatchScores, AlwaysAnsweringPlaneGivesThePapersVariant6) {
+  PatchScores scores;
+  scores.confusion.col(2) << 204, 567, 643;
+  EXPECT_TRUE(scores.Collapsed());
+  EXPECT_NEAR(scores.Macro().precision, 0.151, 1e-3);
+  EXPECT_NEAR(scores.Macro().recall, 0.333, 1e-3);
+  EXPECT_NEAR(scores.Macro().f1, 0.208, 1e-3);
 }
 
 DetectorFactory PatchCnnWith(const Weights& weights) {
@@ -172,8 +235,21 @@ TEST(PatchCnn, ScoresEachPixelOfTheZoneByItsOwnPatch) {
 TEST(PatchCnn, RefusesWeightsThatItCannotRun) {
   EXPECT_THAT([] { return PatchCnnWith(BusyWeights({.padded = true})); },
               IsRefusedWith("own.weights", "padded"));
-  EXPECT_THAT([] { return PatchCnnWith(BusyWeights({.channels = 5})); },
-              IsRefusedWith("5 channels"));
+}
+
+TEST(PatchCnn, AsksForColourOnlyIfItsWeightsReadIt) {
+  EXPECT_TRUE(PatchCnnWith(BusyWeights(Architecture::OfVariant(3))).info.inputs.colour);
+  EXPECT_FALSE(PatchCnnWith(BusyWeights(Architecture::OfVariant(10))).info.inputs.colour);
+}
+
+TEST(PatchCnn, BothBuiltInNetworksMarkAStepAndNotTheGroundBeforeIt) {
+  const StepView view{.height_m = 0.04};
+  for (const std::string name : {"variant-5", "variant-10"}) {
+    const DetectorFactory factory = ConfigurePatchCnn(OptionsOf({"built_in=" + name}));
+    const cv::Mat1b marked = view.Detect(factory, view.Render()).score >= kPositiveScore;
+    EXPECT_NE(marked(view.Row(0) - 3, 360), 0) << name;
+    EXPECT_EQ(cv::countNonZero(marked.rowRange(view.Row(0) + 40, 900)), 0) << name;
+  }
 }
 
 }  // namespace
