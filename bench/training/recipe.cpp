@@ -65,7 +65,7 @@ std::string DeclaredToml(const Options& options) {
   return toml;
 }
 
-std::string SuiteText(const SettingsFile& suite) {
+std::string SettingsOfSuite(const SettingsFile& suite) {
   std::string text;
   for (const SettingsFile& experiment : ExpandSuite(suite, {})) {
     text += "[experiment]\n";
@@ -86,8 +86,9 @@ Recipe::Recipe(const std::string& name_or_path, const Settings& overrides) {
   DeclarePatches(options);
   patches_identity_ =
       DeclaredToml(options) +
-      (frames_.Given() ? frames_.Fingerprint()
-                       : SuiteText(OpenSettingsFile(suite_, folder_, BuiltInSuites(), "suite")));
+      (frames_.Given()
+           ? frames_.Fingerprint()
+           : SettingsOfSuite(OpenSettingsFile(suite_, folder_, BuiltInSuites(), "suite")));
   DeclareNetwork(options);
   options.RefuseUnknownKeys();
   toml_ = DeclaredToml(options);
