@@ -122,10 +122,8 @@ void Site::Add(Mesh mesh, const Material& material, Label label, bool is_hazard)
     }
   }
   mesh.ComputeNormals();
-  scene.objects.push_back({.mesh = std::make_shared<const Mesh>(std::move(mesh)),
-                           .material = material,
-                           .label = label,
-                           .is_hazard = is_hazard});
+  const auto shared = std::make_shared<const Mesh>(std::move(mesh));
+  scene.objects.push_back({shared, material, label, is_hazard});
 }
 
 void Site::AddMarking(const Eigen::AlignedBox2d& area, const Material& material) {

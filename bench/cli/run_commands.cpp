@@ -58,8 +58,12 @@ void StartRun(const Arguments& arguments, const std::string& suite, int simulato
 
 ExitStatus Report(const fs::path& run, const Console& console) {
   const Summary summary = WriteReports(run);
-  console.out << SummaryTable(summary);
-  for (const ExtraTable& table : LoadExtraTables(run)) {
+  // A suite's own tables are its result. The rows behind them are in the report.
+  const std::vector<ExtraTable> tables = LoadExtraTables(run);
+  if (tables.empty() || summary.FailedFrames() > 0) {
+    console.out << SummaryTable(summary);
+  }
+  for (const ExtraTable& table : tables) {
     console.out << '\n' << ExtraTableText(table);
   }
   console.out << "\nReport: " << fs::absolute(run / "report.html").string() << '\n';
