@@ -19,14 +19,14 @@ struct FlowMrfOptions {
   FlowOptions flow;
   bool prewarp = false;
   bool one_sided = true;
-  double min_travel_m = 0.05;
+  double min_travel_m = 0.052;
   int seeds = 500;
-  double compactness = 10;
-  double error_px = 0.6;
-  double error_share = 0.1;
-  double lambda = 0.5;
-  double smoothness = 1;
-  double edge_grey = 10;
+  double compactness = 14;
+  double error_px = 0.3;
+  double error_share = 0.034;
+  double lambda = 0.72;
+  double smoothness = 1.5;
+  double edge_grey = 17;
   int median_columns = 5;
 
   void Declare(Options options);
@@ -41,13 +41,26 @@ struct FlowPreset {
 void FlowMrfOptions::Declare(Options options) {
   const std::array presets = {
       FlowPreset{"farneback", {}},
-      FlowPreset{"lucas-kanade", {}},
-      FlowPreset{"dis",
+      FlowPreset{"lucas-kanade",
                  {.flow = {.window_px = 8},
+                  .min_travel_m = 0.048,
+                  .compactness = 5.8,
+                  .error_px = 0.43,
+                  .error_share = 0.031,
+                  .lambda = 0.27,
+                  .smoothness = 4.6,
+                  .edge_grey = 8.2}},
+      FlowPreset{"dis",
+                 {.flow = {.window_px = 12},
                   .prewarp = true,
                   .one_sided = false,
-                  .error_px = 0.6,
-                  .error_share = 0.05}},
+                  .min_travel_m = 0.08,
+                  .compactness = 8.3,
+                  .error_px = 0.51,
+                  .error_share = 0.088,
+                  .lambda = 1.8,
+                  .smoothness = 0.53,
+                  .edge_grey = 22}},
   };
   const FlowPreset& preset =
       options.Entry("flow", "farneback", presets, "Optical flow (paper); sets the defaults below");

@@ -13,7 +13,7 @@ struct FlowOptions {
   std::string method = "farneback";
   int window_px = 11;
   int levels = 3;
-  double gain = 40;
+  double gain = 16;
 
   void Declare(Options options);
 };

@@ -1,15 +1,20 @@
 #include "detectors/ground_mask/mask_network.h"
 
-#include <mutex>
-
-#include <ATen/Parallel.h>
+// Only the operators: clang cannot parse the headers of LibTorch 1.13's modules as C++20.
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/binary_cross_entropy_with_logits.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/tensor.h>
+#include <ATen/ops/upsample_nearest2d.h>
 #include <opencv2/imgproc.hpp>
-#include <torch/csrc/autograd/autograd.h>
-#include <torch/optim/adam.h>
 
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/units.h"
+#include "detectors/common/adam.h"
+#include "detectors/common/torch_thread.h"
 
 namespace stepbench {
 namespace {
@@ -18,13 +23,6 @@ using Tensors = std::vector<at::Tensor>;
 
 constexpr int kMaskOutputPx = kMaskInputPx / 2;
 constexpr int kShardImages = 4;
-
-// LibTorch's last bits depend on how many threads it uses, and each thread has its own setting.
-void KeepTorchOnThisThread() {
-  static std::once_flag once;
-  std::call_once(once, [] { at::set_num_threads(1); });
-  at::init_num_threads();
-}
 
 Tensors MaskTensors(const MaskWeights& weights) {
   Tensors tensors;
@@ -78,15 +76,23 @@ at::Tensor GroundLogits(const Tensors& parameters, const at::Tensor& images) {
   return convolve(9, join(features, half));
 }
 
-// Leaves the derivatives of a batch's mean loss in the parameters, and returns that loss. Shards of
-// a fixed size run side by side, and are summed in order.
-double DifferentiateBatch(Tensors& parameters, const std::function<MaskExample(Random)>& draw,
-                          int batch, Random random) {
+struct MaskGradient {
+  double loss = 0;
+  Tensors derivatives;
+};
+
+// Of a batch's mean loss. Shards of a fixed size run side by side, and are summed in order.
+MaskGradient DifferentiateBatch(const MaskWeights& weights,
+                                const std::function<MaskExample(Random)>& draw, int batch,
+                                Random random) {
   const int shards = cv::divUp(batch, kShardImages);
-  std::vector<double> losses(shards);
-  std::vector<Tensors> derivatives(shards);
+  std::vector<MaskGradient> parts(shards);
   ParallelFor(shards, [&](int shard) {
     KeepTorchOnThisThread();
+    const Tensors parameters = MaskTensors(weights);
+    for (const at::Tensor& parameter : parameters) {
+      parameter.set_requires_grad(true);
+    }
     Tensors images;
     Tensors truths;
     for (int i = shard * kShardImages; i < std::min(batch, (shard + 1) * kShardImages); ++i) {
@@ -97,16 +103,19 @@ double DifferentiateBatch(Tensors& parameters, const std::function<MaskExample(R
     const at::Tensor logits = GroundLogits(parameters, at::cat(images));
     const at::Tensor loss = at::binary_cross_entropy_with_logits(logits, at::cat(truths)) *
                             (static_cast<double>(images.size()) / batch);
-    losses[shard] = loss.item<double>();
-    derivatives[shard] = torch::autograd::grad({loss}, parameters);
+    loss.backward();
+    parts[shard].loss = loss.item<double>();
+    std::ranges::transform(parameters, std::back_inserter(parts[shard].derivatives),
+                           [](const at::Tensor& parameter) { return parameter.grad(); });
   });
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    parameters[i].mutable_grad() = derivatives[0][i];
-    for (int shard = 1; shard < shards; ++shard) {
-      parameters[i].mutable_grad() += derivatives[shard][i];
+  MaskGradient sum = parts[0];
+  for (int shard = 1; shard < shards; ++shard) {
+    sum.loss += parts[shard].loss;
+    for (std::size_t i = 0; i < sum.derivatives.size(); ++i) {
+      sum.derivatives[i] += parts[shard].derivatives[i];
     }
   }
-  return cv::sum(losses)[0];
+  return sum;
 }
 
 }  // namespace
@@ -124,29 +133,26 @@ MaskWeights TrainMaskNetwork(const std::function<MaskExample(Random)>& draw,
                              const std::function<void(double)>& progress) {
   KeepTorchOnThisThread();
   MaskWeights weights = MaskWeights::Initial(random.Fork("weights"));
-  Tensors parameters = MaskTensors(weights);
-  for (const at::Tensor& parameter : parameters) {
-    parameter.set_requires_grad(true);
-  }
-  torch::optim::Adam adam(parameters, torch::optim::AdamOptions().betas({0.9, 0.99}));
+  std::vector<Adam> optimisers(weights.arrays.size());
   for (int update = 0; update < training.updates; ++update) {
-    const double loss =
-        DifferentiateBatch(parameters, draw, training.batch, random.Fork("batches").Fork(update));
+    const auto [loss, derivatives] =
+        DifferentiateBatch(weights, draw, training.batch, random.Fork("batches").Fork(update));
     if (!std::isfinite(loss)) {
       throw InputError("training diverged in update {}. Lower learning_rate from {}.", update + 1,
                        training.learning_rate);
     }
     const double done = (update + 0.5) / training.updates;
-    adam.param_groups()[0].options().set_lr(training.learning_rate *
-                                            std::min(20 * done, (1 + std::cos(kPi * done)) / 2));
-    adam.step();
+    const double rate =
+        training.learning_rate * std::min(20 * done, (1 + std::cos(kPi * done)) / 2);
+    for (std::size_t i = 0; i < optimisers.size(); ++i) {
+      const at::Tensor flat = derivatives[i].contiguous();
+      const float* first = flat.data_ptr<float>();
+      optimisers[i].Update(weights.arrays[i], {first, first + flat.numel()}, rate,
+                           /*weight_decay=*/0);
+    }
     if (progress) {
       progress(loss);
     }
-  }
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const at::Tensor flat = parameters[i].detach().contiguous();
-    std::copy_n(flat.data_ptr<float>(), flat.numel(), weights.arrays[i].begin());
   }
   return weights;
 }

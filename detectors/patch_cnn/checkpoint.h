@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "detectors/patch_cnn/adam.h"
+#include "detectors/common/adam.h"
 #include "detectors/patch_cnn/weights.h"
 
 namespace stepbench {

@@ -1,20 +1,16 @@
 #include "detectors/patch_cnn/network.h"
 
-#include <mutex>
-
-#include <ATen/Parallel.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/tensor.h>
 #include <tbb/parallel_for.h>
 
+#include "detectors/common/torch_thread.h"
 #include "detectors/patch_cnn/backward.h"
 
 namespace stepbench {
 namespace {
 
-// LibTorch's last bits depend on how many threads it uses. So it gets one, and batches are cut into
-// shards of a fixed size, which run side by side.
 constexpr std::size_t kShardPatches = 25;
 
 std::size_t ShardCount(std::size_t patches) {
@@ -24,11 +20,9 @@ std::size_t ShardCount(std::size_t patches) {
 // Calls `work(shard, first, count)` for runs of patches whose features fit in the cache.
 template <typename Work>
 void ForEachRun(const Architecture& architecture, std::size_t patches, const Work& work) {
-  static std::once_flag once;
-  std::call_once(once, [] { at::set_num_threads(1); });
   const std::size_t run = architecture.patch_px == 32 ? kShardPatches : 5;
   tbb::parallel_for(std::size_t{0}, ShardCount(patches), [&](std::size_t shard) {
-    at::init_num_threads();  // The setting holds for one thread, until others adopt it.
+    KeepTorchOnThisThread();
     const std::size_t end = std::min(patches, (shard + 1) * kShardPatches);
     for (std::size_t first = shard * kShardPatches; first < end; first += run) {
       work(shard, first, std::min(run, end - first));

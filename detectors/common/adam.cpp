@@ -1,4 +1,4 @@
-#include "detectors/patch_cnn/adam.h"
+#include "detectors/common/adam.h"
 
 #include <cmath>
 
