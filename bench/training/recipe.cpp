@@ -18,14 +18,36 @@ struct SplitPatches {
   std::vector<LabelledPatch> test;
 };
 
+Eigen::Vector3i CountByClass(const PatchSet& patches) {
+  Eigen::Vector3i counts = Eigen::Vector3i::Zero();
+  for (const LabelledPatch& patch : std::views::join(patches)) {
+    ++counts[static_cast<int>(patch.label)];
+  }
+  return counts;
+}
+
+// Few scenes show an occlusion within a phone's range, so a blind split may leave the test scenes
+// without one. Dealing scenes out from those with the most gives each part its share.
+std::vector<int> ScenesByOcclusions(const PatchSet& patches) {
+  std::vector<int> scenes(patches.size());
+  std::iota(scenes.begin(), scenes.end(), 0);
+  std::ranges::stable_sort(scenes, std::greater(), [&](int scene) {
+    return std::ranges::count(patches[scene], PatchClass::kOcclusion, &LabelledPatch::label);
+  });
+  return scenes;
+}
+
 // The split is by scene, because neighbouring patches are nearly copies of each other.
 SplitPatches SplitByScene(const PatchSet& patches, const std::array<int, 3>& shares) {
   const auto [training, validation, test] = shares;
   const int unit = std::gcd(training, std::gcd(validation, test));
+  const std::vector<int> stratified = ScenesByOcclusions(patches);
   SplitPatches split;
-  for (int scene = 0; scene < std::ssize(patches); ++scene) {
-    const int place = scene * unit % (training + validation + test);
-    std::ranges::copy(patches[scene],
+  for (int turn = 0; turn < std::ssize(patches); ++turn) {
+    // With test scenes, training gets the first turn, so that it has every class if any part does.
+    const int place = (turn * unit + (test > 0 ? training + validation + test - unit : 0)) %
+                      (training + validation + test);
+    std::ranges::copy(patches[test > 0 ? stratified[turn] : turn],
                       std::back_inserter(place < validation          ? split.validation
                                          : place < validation + test ? split.test
                                                                      : split.training));
@@ -33,12 +55,15 @@ SplitPatches SplitByScene(const PatchSet& patches, const std::array<int, 3>& sha
   return split;
 }
 
-Eigen::Vector3i CountByClass(const PatchSet& patches) {
-  Eigen::Vector3i counts = Eigen::Vector3i::Zero();
-  for (const LabelledPatch& patch : std::views::join(patches)) {
-    ++counts[static_cast<int>(patch.label)];
+// A class that is absent from the test scenes would cap the macro figures at two thirds.
+void ShowTestClasses(const SplitPatches& split, const Console& console) {
+  const Eigen::Vector3i counts = CountByClass({split.test});
+  if (counts.sum() > 0) {
+    console.err << fmt::format(
+        "The test scenes hold {} occlusion, {} step and {} plane patches.{}\n", counts[0],
+        counts[1], counts[2],
+        counts.minCoeff() == 0 ? " A missing class scores 0: add scenes." : "");
   }
-  return counts;
 }
 
 TrainedNetwork TrainWithProgress(const Architecture& architecture, const SplitPatches& patches,
@@ -203,6 +228,7 @@ TrainingResult Recipe::Train(const Console& console) const {
         patches.size());
   }
   const SplitPatches split = SplitByScene(patches, split_);
+  ShowTestClasses(split, console);
 
   const std::array checkpoints = {CacheFile(identity_, "checkpoint"),
                                   CacheFile(identity_, "fallback.checkpoint")};
