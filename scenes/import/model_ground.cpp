@@ -135,8 +135,8 @@ Polyline ClipToBox(Polyline polygon, const Eigen::AlignedBox3d& box) {
 // What lies between two heights, as seen from above.
 class PlanView {
  public:
-  PlanView(Eigen::AlignedBox3d box, double low_m, double high_m)
-      : box_(std::move(box)), cell_m_(std::max(0.01, box_.sizes().head<2>().maxCoeff() / 1000)) {
+  PlanView(const Eigen::AlignedBox3d& box, double low_m, double high_m)
+      : box_(box), cell_m_(std::max(0.01, box_.sizes().head<2>().maxCoeff() / 1000)) {
     box_.min().z() = low_m;
     box_.max().z() = high_m;
     cells = cv::Mat1b::zeros(cv::Size(CellOf(box_.max()) + cv::Point(1, 1)));
