@@ -12,7 +12,8 @@ namespace stepbench {
 struct Prediction {
   Detection detection;
   std::optional<double> time_ms;
-  std::string failure;  // Why there is no detection.
+  std::optional<double> own_time_ms;  // What another process says that it took.
+  std::string failure;                // Why there is no detection.
 };
 
 // The answers to one sequence: a running detector's, or those saved in files.

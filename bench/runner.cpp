@@ -3,6 +3,7 @@
 #include <span>
 
 #include "bench/overlay.h"
+#include "bench/saved_masks.h"
 #include "bench/sequence_pass.h"
 #include "core/error.h"
 #include "core/image_file.h"
@@ -63,8 +64,18 @@ SequencePass Play(const TrialSpec& spec, const Workload& workload) {
   if (SequenceTruth truth = source->Truth(); !spec.control && !truth.has_hazard) {
     return {.truth = std::move(truth)};  // It is its own control, which has been played.
   }
-  return PlaySequence(*source, workload.predictors(spec),
-                      /*with_picture=*/spec.trial == 0 && !workload.run.empty());
+  SequencePass pass = PlaySequence(*source, workload.predictors(spec), false);
+  for (int d = 0; !workload.run.empty() && d < std::ssize(pass.entrants); ++d) {
+    Masks masks;
+    for (const PassFrame& frame : pass.frames) {
+      if (pass.entrants[d].applicable) {
+        masks[frame.index] =
+            PackedImage::Of(frame.answers[d].prediction.detection.score >= kPositiveScore);
+      }
+    }
+    SaveMasks(workload.run, spec, d, masks);
+  }
+  return pass;
 }
 
 std::vector<ScoredControl> ScoreControl(const TrialSpec& spec, const Workload& workload) {

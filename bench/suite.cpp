@@ -73,6 +73,9 @@ Experiment MakeExperiment(const SettingsFile& file) {
 Setup ConfigureSetup(Options options) {
   Setup setup;
   options.Integer("trials", setup.trials, {1, 1e6}, "Scenes for each condition");
+  options.Integer("controls", setup.controls, {0, 1e6},
+                  "Scenes without the hazard, if more are wanted than `trials`");
+  setup.controls = std::max(setup.controls, setup.trials);
   std::uint64_t seed = 1;
   options.Seed("seed", seed, "Decides every scene, path and noise");
   struct Streams {
@@ -130,10 +133,12 @@ std::vector<TrialSpec> Suite::Trials() const {
     for (int c = 0; const Setup& setup : experiments_[e].setups) {
       const bool first_with_control = setup.control_index == controls;
       controls += first_with_control ? 1 : 0;
-      for (int trial = 0; trial < setup.trials; ++trial) {
+      for (int trial = 0; trial < setup.controls; ++trial) {
         TrialSpec spec{experiments_[e].name, e, setup.condition, c, setup.control_index, trial};
+        spec.control_only = trial >= setup.trials;
         specs.push_back(spec);
         if (first_with_control) {
+          spec.control_only = false;
           spec.control = true;
           spec.condition = ControlCondition(setup);
           specs.push_back(spec);

@@ -19,6 +19,7 @@ struct Setup {
   Condition condition;
   int control_index = 0;  // Shared by the conditions that differ from this one in height alone.
   int trials = 20;
+  int controls = 0;  // At least `trials`.
   Random random{0};  // Each trial is a fork of this.
   World world;
   std::vector<std::shared_ptr<DetectorPool>> detectors;

@@ -16,6 +16,7 @@ struct TrialSpec {
   int control_index = 0;
   int trial = 0;
   bool control = false;
+  bool control_only = false;  // A hazard that is not played, but gives its control the stretches.
 
   // "quick-robot-c02-t003", or "quick-robot-c00-t003-control".
   [[nodiscard]] std::string SequenceName() const;

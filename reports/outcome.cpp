@@ -65,7 +65,7 @@ TrialOutcome OutcomeOf(const TrialRecord& record) {
   // Failing on a control must not pass for staying quiet on it.
   if (std::ranges::all_of(record.control_frames, &std::string::empty, &FrameRecord::failure)) {
     outcome.false_stop = IsConfirmed(record.control_frames, record.confirm_s, IsStop);
-    if (outcome.detected.has_value()) {
+    if (outcome.detected.has_value() || record.control_only) {
       outcome.false_alarm = IsConfirmed(record.control_frames, record.confirm_s, IsHit);
     }
   }

@@ -25,6 +25,7 @@ void Fields(MaybeConst<PixelCounts> auto& counts, const auto& field) {
 void Fields(MaybeConst<FrameRecord> auto& frame, const auto& field) {
   field("index", frame.index);
   field("time_s", frame.time_s);
+  field("travelled_m", frame.travelled_m);
   field("true_distance_m", frame.true_distance_m);
   field("pixels", frame.pixels);
   field("strict_pixels", frame.strict_pixels);
@@ -35,7 +36,16 @@ void Fields(MaybeConst<FrameRecord> auto& frame, const auto& field) {
   field("distance_m", frame.distance_m);
   field("height_m", frame.height_m);
   field("time_ms", frame.time_ms);
+  field("own_time_ms", frame.own_time_ms);
   field("failure", frame.failure);
+}
+
+void Fields(MaybeConst<ApproachFrame> auto& frame, const auto& field) {
+  field("index", frame.index);
+  field("time_s", frame.time_s);
+  field("distance_m", frame.distance_m);
+  field("found", frame.found);
+  field("found_in_control", frame.found_in_control);
 }
 
 void Fields(MaybeConst<Example> auto& example, const auto& field) {
@@ -58,9 +68,13 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("applicable", record.applicable);
   field("true_height_m", record.true_height_m);
   field("confirm_s", record.confirm_s);
+  field("control_only", record.control_only);
+  field("passable", record.passable);
+  field("timed_against", record.timed_against);
   field("timed_alone", record.timed_alone);
   field("frames", record.frames);
   field("control_frames", record.control_frames);
+  field("approach", record.approach);
   field("examples", record.examples);
 }
 

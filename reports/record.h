@@ -30,6 +30,7 @@ struct PixelCounts {
 struct FrameRecord {
   int index = 0;
   double time_s = 0;
+  double travelled_m = 0;      // Along the path, since the first frame.
   double true_distance_m = 0;  // To the hazard; in a control, to where it would be.
   PixelCounts pixels;          // By the rules of the task.
   PixelCounts strict_pixels;   // As the papers count: no tolerance, and nothing ignored.
@@ -40,6 +41,7 @@ struct FrameRecord {
   std::optional<double> distance_m;
   std::optional<double> height_m;
   std::optional<double> time_ms;
+  std::optional<double> own_time_ms;  // What another process says that it took, without the trip.
   std::string failure;  // Why the detector gave no answer; the frame then counts as a miss.
 };
 
@@ -48,6 +50,15 @@ struct Example {
   std::string file;  // A JPEG, relative to the folder of the run.
   int frame = 0;
   bool control = false;
+};
+
+// One detector on a frame that shows the hazard, whether or not it is within the scored range.
+struct ApproachFrame {
+  int index = 0;
+  double time_s = 0;
+  double distance_m = 0;
+  bool found = false;
+  bool found_in_control = false;
 };
 
 // All that is kept of one detector on one trial. Reports are made from records alone.
@@ -69,9 +80,15 @@ struct TrialRecord {
   bool applicable = true;
   std::optional<double> true_height_m;  // Signed, as a step's height is.
   double confirm_s = 0;
+  // One of the `controls` beyond `trials`: the hazard gave its stretches, but was not played.
+  bool control_only = false;
+  bool passable = false;  // Lower than score.passable_below_m, so stopping for it is a nuisance.
+  // The detector that this one took turns with on every frame, in a serial pass; or its own name.
+  std::string timed_against;
   bool timed_alone = false;         // Nothing else of ours was running beside the detector.
   std::vector<FrameRecord> frames;  // None where there is no hazard, as on a change of floor.
   std::vector<FrameRecord> control_frames;
+  std::vector<ApproachFrame> approach;
   std::vector<Example> examples;
 };
 

@@ -21,12 +21,25 @@ class Grammar {
     app.require_subcommand(0, 1);
     app.footer(
         "Start with: stepbench run quick -o runs/quick\n"
-        "Exit status: 0 fine, 2 bad input, 3 incomplete.");
+        "Exit status: 0 fine, 1 regression, 2 bad input, 3 incomplete or not comparable.");
 
     CLI::App& run = Add("run", "Simulate, detect, score and report", RunCommand);
     AddSuite(run);
     AddDetectors(run);
     AddOutput(run, "Folder for the records and the report");
+    run.add_option("--time-against", arguments.time_against,
+                   "Time the others fairly against this detector, in turns on one thread")
+        ->type_name("NAME");
+
+    CLI::App& min_height =
+        Add("min-height", "Find the lowest step that is detected, in few trials", MinHeightCommand);
+    AddSuite(min_height);
+    AddDetectors(min_height);
+    min_height.add_option("--width", arguments.width, "Short for --set min_height.width_m=M")
+        ->type_name("M");
+    AddOutput(min_height, "Folder for the records and the report");
+
+    AddGate();
 
     CLI::App& generate = Add("generate", "Write a suite's frames and truth", GenerateCommand);
     AddSuite(generate);
@@ -113,6 +126,33 @@ class Grammar {
         ->check(CLI::Range(1, 1024));
   }
 
+  void AddGate() {
+    CLI::App& baseline =
+        Add("baseline", "Make a compact copy of a run, fit to commit", BaselineCommand);
+    baseline.add_option("RUN", arguments.run, "What `run` or `score` wrote")->required();
+    AddOutput(baseline, "File for the baseline");
+
+    CLI::App& compare = Add("compare", "Fail if NEW is worse than BASE", CompareCommand);
+    compare.add_option("BASE", arguments.base, "A run or a baseline")->required();
+    compare.add_option("NEW", arguments.run, "A run or a baseline")->required();
+    AddSet(compare);
+    compare.add_option("--markdown", arguments.markdown, "Write a summary for a pull request")
+        ->type_name("FILE");
+    compare.add_option("--junit", arguments.junit, "Write JUnit XML")->type_name("FILE");
+    compare.add_option("--html", arguments.html, "Write a page with the frames that got worse")
+        ->type_name("FILE");
+    compare.add_option("-o,--output", arguments.output, "Folder for all three")->type_name("PATH");
+    compare.add_flag("--force", arguments.force, "Replace earlier results there");
+
+    CLI::App& replay =
+        Add("replay", "Play one sequence of a run again, and draw every stage", ReplayCommand);
+    replay.add_option("RUN", arguments.run, "What `run` or `min-height` wrote")->required();
+    replay.add_option("SEQUENCE", arguments.sequence, "Its name, as reports give it")->required();
+    AddDetectors(replay);
+    AddSet(replay);
+    AddOutput(replay, "Folder for the pictures");
+  }
+
   void AddDetect() {
     CLI::App& detect = Add("detect", "Run a detector on a dataset or on one frame", DetectCommand);
     CLI::Option* dataset = detect.add_option("DATASET", arguments.dataset, "What `generate` wrote");
@@ -140,10 +180,12 @@ class Grammar {
 
 Settings Arguments::Overrides() const {
   Settings settings = Settings::FromArguments(assignments);
-  for (const auto& [key, text] : {std::pair("seed", seed), std::pair("trials", trials)}) {
+  for (const auto& [option, key, text] :
+       {std::tuple("--seed", "seed", seed), std::tuple("--trials", "trials", trials),
+        std::tuple("--width", "min_height.width_m", width)}) {
     if (text) {
       const Value value = Settings::FromArguments({"n=" + *text}).all().front().value;
-      settings.Set({key, value, fmt::format("--{}", key)});
+      settings.Set({key, value, option});
     }
   }
   if (!detectors.empty()) {

@@ -11,7 +11,7 @@
 
 namespace stepbench {
 
-enum ExitStatus : std::uint8_t { kFine = 0, kBadInput = 2, kIncomplete = 3 };
+enum ExitStatus : std::uint8_t { kFine = 0, kRegression = 1, kBadInput = 2, kIncomplete = 3 };
 
 // Everything that a command line can say. Each command takes a part.
 struct Arguments {
@@ -28,7 +28,17 @@ struct Arguments {
   std::optional<std::string> seed;
   std::optional<std::string> trials;
 
+  std::string time_against;
   bool stages = false;
+
+  // The gate.
+  std::filesystem::path base;
+  std::filesystem::path markdown;
+  std::filesystem::path junit;
+  std::filesystem::path html;
+
+  std::string sequence;              // Its name, for a replay.
+  std::optional<std::string> width;  // Of the interval that `min-height` is to reach.
 
   // One real frame.
   std::filesystem::path depth;
@@ -50,6 +60,10 @@ struct Arguments {
 };
 
 ExitStatus RunCommand(const Arguments& arguments, const Console& console);
+ExitStatus MinHeightCommand(const Arguments& arguments, const Console& console);
+ExitStatus BaselineCommand(const Arguments& arguments, const Console& console);
+ExitStatus CompareCommand(const Arguments& arguments, const Console& console);
+ExitStatus ReplayCommand(const Arguments& arguments, const Console& console);
 ExitStatus ScoreCommand(const Arguments& arguments, const Console& console);
 ExitStatus ReportCommand(const Arguments& arguments, const Console& console);
 ExitStatus GenerateCommand(const Arguments& arguments, const Console& console);

@@ -1,82 +1,20 @@
 // The commands that end in a report.
 
-#include <fstream>
 #include <map>
 
-#include <fmt/chrono.h>
-
 #include "bench/cli/commands.h"
-#include "bench/cli/output.h"
+#include "bench/cli/run_folder.h"
 #include "bench/dataset.h"
 #include "bench/prediction_files.h"
 #include "bench/runner.h"
 #include "bench/suite.h"
 #include "core/error.h"
 #include "core/parallel.h"
-#include "core/version.h"
-#include "reports/report.h"
-#include "reports/run_info.h"
-#include "reports/text_table.h"
 
 namespace stepbench {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string ProcessorName() {
-  std::ifstream cpuinfo("/proc/cpuinfo");
-  for (std::string line; std::getline(cpuinfo, line);) {
-    if (line.starts_with("model name")) {
-      return line.substr(line.find(':') + 2);
-    }
-  }
-  return "unknown processor";
-}
-
-void StartRun(const Arguments& arguments, const std::string& suite, int simulator_version) {
-  constexpr std::array kResults = {"records",    "examples",     "suite",
-                                   "suite.toml", "summary.json", "summary.csv",
-                                   "frames.csv", "report.html",  "tables.json"};
-  const fs::path& run = arguments.output;
-  for (const char* name : kResults) {
-    if (fs::exists(run / name) && !fs::exists(run / kRunInfoFile)) {
-      throw InputError("{} is not a run's, and a run would replace it. Choose another -o.",
-                       (run / name).string());
-    }
-  }
-  PrepareOutputFolder(arguments, [&](const fs::path& entry) {
-    return std::ranges::count(kResults, entry.filename()) > 0;
-  });
-  SaveRunInfo(arguments.output,
-              {.suite = suite,
-               .program_version = std::string(ProgramVersion()),
-               .simulator_version = simulator_version,
-               .processor = ProcessorName(),
-               .threads = ThreadCount(),
-               .created = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))});
-}
-
-ExitStatus Report(const fs::path& run, const Console& console) {
-  const Summary summary = WriteReports(run);
-  // A suite's own tables are its result. The rows behind them are in the report.
-  const std::vector<ExtraTable> tables = LoadExtraTables(run);
-  if (tables.empty() || summary.FailedFrames() > 0) {
-    console.out << SummaryTable(summary);
-  }
-  for (const ExtraTable& table : tables) {
-    console.out << '\n' << ExtraTableText(table);
-  }
-  console.out << "\nReport: " << fs::absolute(run / "report.html").string() << '\n';
-  return summary.FailedFrames() > 0 ? kIncomplete : kFine;
-}
-
-void RunInto(const std::vector<TrialSpec>& specs, Workload workload, const fs::path& run,
-             const Console& console) {
-  workload.keep = std::bind_front(SaveRecord, run);
-  workload.run = run;
-  Progress progress(console, "Sequences", specs.size());
-  RunTrials(specs, workload, progress);
-}
 
 void SaveSuiteTables(const Suite& suite, const fs::path& run) {
   std::vector<ExtraTable> tables;
@@ -92,32 +30,18 @@ void SaveSuiteTables(const Suite& suite, const fs::path& run) {
 
 ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
   const Suite suite(arguments.suite, arguments.Overrides());
-  for (const Experiment& experiment : suite.experiments()) {
-    if (experiment.setups.front().detectors.empty()) {
-      throw InputError(
-          R"({} names no detectors. Add detectors = ["NAME"] to it, or give --detector NAME.)",
-          experiment.name);
-    }
-  }
-  StartRun(arguments, suite.name(), kSimulatorVersion);
-  SaveSuiteInRun(arguments.output, suite.Text());
+  StartSuiteRun(arguments, suite);
   for (const TableSet& set : suite.Tables()) {
     if (set.prepare != nullptr) {
       set.prepare(suite, console);
     }
   }
 
-  const auto borrow_detectors = [&](const TrialSpec& spec) {
-    Predictors predictors;
-    for (const auto& pool : suite.SetupOf(spec).detectors) {
-      predictors.push_back(pool->Borrow());
-    }
-    return predictors;
-  };
-  RunInto(suite.Trials(), {std::bind_front(&Suite::Simulate, &suite), borrow_detectors},
-          arguments.output, console);
+  const std::vector<TrialSpec> specs = suite.Trials();
+  const Workload workload = WorkloadOf(suite);
+  RunInto(specs, workload, arguments.output, console);
   SaveSuiteTables(suite, arguments.output);
-  return Report(arguments.output, console);
+  return FinishRun(specs, workload, arguments.output, console);
 }
 
 ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
@@ -158,8 +82,9 @@ ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
     predictors.push_back(OpenPredictions(predictions_of(spec), info));
     return predictors;
   };
-  RunInto(specs, {open, open_predictions}, arguments.output, console);
-  return Report(arguments.output, console);
+  const Workload workload{open, open_predictions};
+  RunInto(specs, workload, arguments.output, console);
+  return FinishRun(specs, workload, arguments.output, console);
 }
 
 ExitStatus ReportCommand(const Arguments& arguments, const Console& console) {

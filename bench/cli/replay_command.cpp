@@ -1,0 +1,7 @@
+#include "bench/cli/commands.h"
+
+namespace stepbench {
+
+ExitStatus ReplayCommand(const Arguments&, const Console&) { return kIncomplete; }
+
+}  // namespace stepbench

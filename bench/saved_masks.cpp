@@ -1,0 +1,44 @@
+#include "bench/saved_masks.h"
+
+#include "core/json.h"
+
+namespace stepbench {
+namespace {
+
+constexpr int kMasksFormat = 1;
+
+std::filesystem::path MasksPath(const std::filesystem::path& run, const TrialSpec& spec,
+                                int detector_index) {
+  return run / "masks" /
+         fmt::format("e{:02}-d{:02}-c{:03}-t{:04}{}.json", spec.experiment_index, detector_index,
+                     spec.condition_index, spec.trial, spec.control ? "-control" : "");
+}
+
+}  // namespace
+
+void SaveMasks(const std::filesystem::path& run, const TrialSpec& spec, int detector_index,
+               const Masks& masks) {
+  Json frames = Json::array();
+  for (const auto& [index, mask] : masks) {
+    frames.push_back(
+        {{"index", index}, {"size", {mask.size.width, mask.size.height}}, {"runs", mask.runs}});
+  }
+  WriteJson(MasksPath(run, spec, detector_index), {{"format", kMasksFormat}, {"frames", frames}},
+            /*indent=*/-1);
+}
+
+Masks LoadMasks(const std::filesystem::path& run, const TrialSpec& spec, int detector_index) {
+  Masks masks;
+  if (const auto path = MasksPath(run, spec, detector_index); std::filesystem::exists(path)) {
+    ReadJson(path, [&](const Json& json) {
+      CheckFormat(json, kMasksFormat, path);
+      for (const Json& frame : json.at("frames")) {
+        masks[frame.at("index")] = {.size = {frame.at("size").at(0), frame.at("size").at(1)},
+                                    .runs = frame.at("runs")};
+      }
+    });
+  }
+  return masks;
+}
+
+}  // namespace stepbench
