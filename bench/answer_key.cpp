@@ -1,40 +1,14 @@
 #include "bench/answer_key.h"
 
 #include <cmath>
-#include <map>
 
 #include <opencv2/imgproc.hpp>
 
+#include "bench/tolerance.h"
 #include "core/units.h"
 
 namespace stepbench {
 namespace {
-
-cv::Mat1b Disc(double radius_px) {
-  const int reach = static_cast<int>(radius_px + 1e-9);
-  cv::Mat1b disc(2 * reach + 1, 2 * reach + 1);
-  for (int row = 0; row < disc.rows; ++row) {
-    for (int col = 0; col < disc.cols; ++col) {
-      disc(row, col) = std::hypot(row - reach, col - reach) <= radius_px + 1e-9 ? 1 : 0;
-    }
-  }
-  return disc;
-}
-
-// The box around a mask's pixels, with room for a kernel.
-cv::Rect Around(const cv::Mat1b& mask, const cv::Mat& kernel) {
-  const cv::Rect box = cv::boundingRect(mask);
-  const cv::Rect image({}, mask.size());
-  return box.empty() ? box : (box + kernel.size() * 2 - cv::Point(kernel.size())) & image;
-}
-
-cv::Mat1b Dilated(const cv::Mat1b& mask, const cv::Mat& kernel, cv::Point anchor = {-1, -1}) {
-  cv::Mat1b grown = cv::Mat1b::zeros(mask.size());
-  if (const cv::Rect box = Around(mask, kernel); !box.empty()) {
-    cv::dilate(mask(box), grown(box), kernel, anchor);
-  }
-  return grown;
-}
 
 struct TaskMasks {
   cv::Mat1b truth;
@@ -86,12 +60,10 @@ void Tally(const ScoreHistogram& histogram, bool correct, bool truth, PixelCount
 
 }  // namespace
 
-double TolerancePx(cv::Size image) { return 0.0075 * std::hypot(image.width, image.height); }
-
-AnswerKey::AnswerKey(const FrameTruth& truth, Task task)
-    : labels_(truth.labels), target_(truth.target), disc_(Disc(TolerancePx(labels_.size()))) {
-  const TaskMasks masks =
-      task == Task::kStepEdge ? StepEdgeMasks(truth, disc_) : ObstacleMasks(truth);
+AnswerKey::AnswerKey(const FrameTruth& truth, Task task) : labels_(truth.labels) {
+  const TaskMasks masks = task == Task::kStepEdge
+                              ? StepEdgeMasks(truth, ToleranceDisc(labels_.size()))
+                              : ObstacleMasks(truth);
   roles_ = (truth.scored & kScored) | (masks.ignored & kIgnored) | (masks.truth & kTruth) |
            (masks.correct & kCorrect) | (masks.strict_truth & kStrictTruth);
 }
@@ -112,29 +84,6 @@ void AnswerKey::CountPixels(const cv::Mat1b& score, FrameRecord& record) const {
       Tally(by_role[role], is(kCorrect), is(kTruth), record.pixels);
     }
   }
-}
-
-void AnswerKey::CountStretches(const cv::Mat1b& score, FrameRecord& record) const {
-  const cv::Rect box = Around(target_ > 0, disc_);
-  if (box.empty()) {
-    return;
-  }
-  const cv::Mat1b counted = ((roles_(box) & kScored) != 0) & (labels_(box) != kBackdrop);
-  const cv::Mat1b best_nearby = Dilated(score(box) & counted, disc_);
-  std::map<int, uchar> best;
-  for (int row = 0; row < box.height; ++row) {
-    for (int col = 0; col < box.width; ++col) {
-      if (const int stretch = target_(box.y + row, box.x + col); stretch != 0) {
-        uchar& so_far = best[stretch];
-        so_far = std::max(so_far, best_nearby(row, col));
-      }
-    }
-  }
-  ScoreHistogram histogram = {};
-  for (const auto& [stretch, value] : best) {
-    ++histogram[value / kThresholdStep];
-  }
-  record.stretches = AddAtOrAbove(histogram, record.stretches_found);
 }
 
 cv::Mat1b AnswerKey::Unexplained(const cv::Mat1b& score) const {

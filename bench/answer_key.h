@@ -8,9 +8,6 @@
 
 namespace stepbench {
 
-// 0.0075 of the diagonal, as in the BSDS boundary benchmark.
-[[nodiscard]] double TolerancePx(cv::Size image);
-
 // The rules of one task applied to one frame's truth. docs/scoring.md states them in words.
 class AnswerKey {
  public:
@@ -30,9 +27,6 @@ class AnswerKey {
   // Fills `pixels` and `strict_pixels`.
   void CountPixels(const cv::Mat1b& score, FrameRecord& record) const;
 
-  // Fills `stretches` and `stretches_found`.
-  void CountStretches(const cv::Mat1b& score, FrameRecord& record) const;
-
   // On a control: the score without whatever a real object explains.
   [[nodiscard]] cv::Mat1b Unexplained(const cv::Mat1b& score) const;
 
@@ -41,9 +35,7 @@ class AnswerKey {
 
  private:
   cv::Mat1b labels_;
-  cv::Mat1w target_;
   cv::Mat1b roles_;
-  cv::Mat1b disc_;  // The pixels within the tolerance of its centre.
 };
 
 }  // namespace stepbench

@@ -18,6 +18,7 @@ Json TrialJson(const TrialSpec& spec, const SequenceTruth& truth) {
                {"trial", spec.trial},
                {"control", spec.control},
                {"condition", ConditionToJson(spec.condition)},
+               {"control_only", spec.control_only},
                {"experiment", spec.experiment},
                {"experiment_index", spec.experiment_index},
                {"condition_index", spec.condition_index},
@@ -26,12 +27,17 @@ Json TrialJson(const TrialSpec& spec, const SequenceTruth& truth) {
                {"height_m", truth.height_m},
                {"has_hazard", truth.has_hazard},
                {"confirm_s", truth.confirm_s},
+               {"passable", truth.passable},
+               {"stop_spacing_m", truth.stop_spacing_m},
                {"tasks", Json::array()}};
   for (const Task task : truth.tasks) {
     json["tasks"].push_back(TaskName(task));
   }
   for (const FrameFacts& frame : truth.frames) {
-    json["frames"].push_back({{"scored", frame.scored}, {"distance_m", frame.distance_m}});
+    json["frames"].push_back({{"scored", frame.scored},
+                              {"distance_m", frame.distance_m},
+                              {"distant", frame.distant},
+                              {"travelled_m", frame.travelled_m}});
   }
   return json;
 }
@@ -59,6 +65,9 @@ void WriteSequence(Simulation& simulation, const TrialSpec& spec,
     WriteImage(folder / "truth/target" / name, truth->target);
     WriteImage(folder / "truth/masks" / name,
                (truth->scored & kScoredBit) | (truth->lips & kLipBit));
+    if (!truth->distant_target.empty()) {
+      WriteImage(folder / "truth/distant" / name, truth->distant_target);
+    }
     poses += PoseLine(frame.time_s, simulation.ViewpointOf(index).view.world_from_camera);
   }
   WriteFile(folder / "groundtruth.txt", poses);
@@ -74,23 +83,28 @@ TrialSpec ReadTrialSpec(const std::filesystem::path& folder) {
                      .condition_index = json.at("condition_index"),
                      .control_index = json.at("control_index"),
                      .trial = json.at("trial"),
-                     .control = json.at("control")};
+                     .control = json.at("control"),
+                     .control_only = json.at("control_only")};
   });
 }
 
-SequenceTruth SavedSequence::Truth() const {
-  return ReadTrialJson(folder_, [&](const Json& json) {
+SavedSequence::SavedSequence(const std::filesystem::path& folder)
+    : folder_(folder), frames_(folder) {
+  truth_ = ReadTrialJson(folder_, [&](const Json& json) {
     SequenceTruth truth{.height_m = json.at("height_m").get<std::optional<double>>(),
                         .has_hazard = json.at("has_hazard"),
                         .confirm_s = json.at("confirm_s"),
+                        .passable = json.at("passable"),
+                        .stop_spacing_m = json.at("stop_spacing_m").get<std::optional<double>>(),
                         .simulator_version = json.at("simulator_version")};
     for (const Json& task : json.at("tasks")) {
       truth.tasks.push_back(ParseTask(task.get<std::string>()));
     }
-    for (int index = 0; index < FrameCount(); ++index) {
+    for (int index = 0; index < frames_.FrameCount(); ++index) {
       const Json& frame = json.at("frames").at(index);
       truth.frames.push_back({frames_.Time(index), frame.at("scored"),
-                              frame.at("distance_m").get<std::optional<double>>()});
+                              frame.at("distance_m").get<std::optional<double>>(),
+                              frame.at("distant"), frame.at("travelled_m")});
     }
     return truth;
   });
@@ -114,6 +128,9 @@ Capture SavedSequence::Read(int index, Channels channels, bool with_truth) {
                      .target = read("target", CV_16UC1),
                      .lips = (masks & kLipBit) != 0,
                      .scored = (masks & kScoredBit) != 0};
+    if (truth_.frames[index].distant) {
+      capture.truth->distant_target = read("distant", CV_16UC1);
+    }
   }
   return capture;
 }

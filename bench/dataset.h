@@ -16,17 +16,18 @@ void WriteSequence(Simulation& simulation, const TrialSpec& spec,
 
 class SavedSequence final : public FrameSource {
  public:
-  explicit SavedSequence(const std::filesystem::path& folder) : folder_(folder), frames_(folder) {}
+  explicit SavedSequence(const std::filesystem::path& folder);
 
   [[nodiscard]] int FrameCount() const override { return frames_.FrameCount(); }
   [[nodiscard]] const Calibration& calibration() const override { return frames_.calibration(); }
   [[nodiscard]] const Zone& zone() const override { return frames_.zone(); }
-  [[nodiscard]] SequenceTruth Truth() const override;
+  [[nodiscard]] SequenceTruth Truth() const override { return truth_; }
   [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
 
  private:
   std::filesystem::path folder_;
   SequenceReader frames_;
+  SequenceTruth truth_;
 };
 
 }  // namespace stepbench

@@ -1,119 +1,72 @@
 #include "bench/runner.h"
 
+#include <numeric>
 #include <span>
 
-#include "bench/overlay.h"
-#include "bench/saved_masks.h"
 #include "bench/sequence_pass.h"
 #include "core/error.h"
-#include "core/image_file.h"
 #include "core/parallel.h"
+#include "core/random.h"
+#include "reports/outcome.h"
 
 namespace stepbench {
 namespace {
 
-FrameRecord RecordOf(const PassFrame& frame, const Answer& answer) {
-  const Detection& detection = answer.prediction.detection;
-  FrameRecord record{.index = frame.index,
-                     .time_s = frame.facts.time_s,
-                     .true_distance_m = frame.facts.distance_m.value_or(0),
-                     .skipped = detection.skipped,
-                     .distance_m = detection.distance_m,
-                     .time_ms = answer.prediction.time_ms,
-                     .failure = answer.prediction.failure};
-  if (!detection.steps.empty()) {
-    record.height_m = detection.steps.front().height_m;
-  }
-  answer.key->CountPixels(detection.score, record);
-  return record;
-}
-
-// A control is scored once, and then only tested against each height's stretches.
-struct ControlFrame {
-  FrameRecord record;
-  cv::Mat1b unexplained;
-};
-
-struct ScoredControl {
-  Entrant entrant;
-  std::vector<ControlFrame> frames;
-  std::vector<Example> examples;
-};
-
-std::vector<Example> SaveExamples(const SequencePass& pass, const TrialSpec& spec, int detector,
-                                  const std::filesystem::path& run) {
-  constexpr int kExampleSidePx = 640;
-  std::vector<Example> examples;
-  for (const PassFrame& frame : pass.frames) {
-    if (!frame.picture.empty()) {
-      const Answer& answer = frame.answers[detector];
-      const std::string file =
-          fmt::format("examples/e{}-c{}-t{}{}-d{}.jpg", spec.experiment_index, spec.condition_index,
-                      spec.trial, spec.control ? "-control" : "", detector);
-      const cv::Mat3b drawn =
-          DrawScored(frame.picture, answer.prediction.detection.score, *answer.key);
-      WriteImage(run / file, Shrunk(drawn, kExampleSidePx));
-      examples.push_back({file, frame.index, spec.control});
-    }
-  }
-  return examples;
-}
+// A control, and then the hazards that share it.
+using TrialGroup = std::span<const TrialSpec>;
 
 SequencePass Play(const TrialSpec& spec, const Workload& workload) {
   const std::unique_ptr<FrameSource> source = workload.open(spec);
-  if (SequenceTruth truth = source->Truth(); !spec.control && !truth.has_hazard) {
-    return {.truth = std::move(truth)};  // It is its own control, which has been played.
+  // A scene without a hazard is its own control.
+  if (spec.control_only || (!spec.control && !source->Truth().has_hazard)) {
+    return SurveySequence(*source);
   }
-  SequencePass pass = PlaySequence(*source, workload.predictors(spec), false);
-  for (int d = 0; !workload.run.empty() && d < std::ssize(pass.entrants); ++d) {
-    Masks masks;
-    for (const PassFrame& frame : pass.frames) {
-      if (pass.entrants[d].applicable) {
-        masks[frame.index] =
-            PackedImage::Of(frame.answers[d].prediction.detection.score >= kPositiveScore);
-      }
+  SequencePass pass = PlaySequence(*source, workload.predictors(spec), spec.control);
+  for (int d = 0; d < std::ssize(pass.entrants); ++d) {
+    const Masks masks = std::move(pass.entrants[d].masks);
+    if (!workload.run.empty() && !masks.empty()) {
+      SaveMasks(workload.run, spec, d, masks);
     }
-    SaveMasks(workload.run, spec, d, masks);
   }
   return pass;
 }
 
-std::vector<ScoredControl> ScoreControl(const TrialSpec& spec, const Workload& workload) {
-  const SequencePass pass = Play(spec, workload);
-  std::vector<ScoredControl> by_detector(pass.entrants.size());
-  for (int d = 0; d < std::ssize(pass.entrants); ++d) {
-    by_detector[d].entrant = pass.entrants[d];
-    if (!pass.entrants[d].applicable) {
-      continue;
-    }
-    for (const PassFrame& frame : pass.frames) {
-      const Answer& answer = frame.answers[d];
-      ControlFrame scored{RecordOf(frame, answer),
-                          answer.key->Unexplained(answer.prediction.detection.score)};
-      scored.record.false_blob = answer.key->HasBlob(scored.unexplained);
-      by_detector[d].frames.push_back(std::move(scored));
-    }
-    by_detector[d].examples = SaveExamples(pass, spec, d, workload.run);
-  }
-  return by_detector;
-}
-
-void AddFrames(const SequencePass& pass, int detector, const ScoredControl& control,
+// Tests the control's answers against this hazard's stretches, and sets them beside its own.
+void AddFrames(const SequencePass& hazard, const SequencePass& control, int detector,
                TrialRecord& record) {
-  for (std::size_t i = 0; i < pass.frames.size(); ++i) {
-    const Answer& answer = pass.frames[i].answers[detector];
-    answer.key->CountStretches(answer.prediction.detection.score,
-                               record.frames.emplace_back(RecordOf(pass.frames[i], answer)));
-    answer.key->CountStretches(control.frames[i].unexplained,
-                               record.control_frames.emplace_back(control.frames[i].record));
+  const std::vector<PassFrame>& controls = control.entrants[detector].frames;
+  for (std::size_t i = 0; i < controls.size(); ++i) {
+    FrameRecord without = controls[i].record;
+    const bool scored = control.truth.frames[without.index].scored;
+    if (const std::optional<Stretches>& stretches = hazard.stretches[without.index]) {
+      stretches->Count(controls[i].unexplained.Unpack(), without);
+    }
+    if (!hazard.entrants.empty()) {
+      const FrameRecord& with = hazard.entrants[detector].frames[i].record;
+      if (with.stretches > 0 && (scored || with.failure.empty())) {
+        record.approach.push_back(
+            {with.index, with.time_s, with.true_distance_m, IsHit(with), IsHit(without)});
+      }
+      if (scored) {
+        record.frames.push_back(with);
+      }
+    }
+    if (scored) {
+      record.control_frames.push_back(std::move(without));
+    }
   }
 }
 
-void ScoreHazard(const TrialSpec& spec, const std::vector<ScoredControl>& controls,
+void KeepRecords(const TrialSpec& spec, const SequencePass& hazard, const SequencePass& control,
                  const Workload& workload) {
-  const SequencePass pass = Play(spec, workload);
-  for (int d = 0; d < std::ssize(controls); ++d) {
-    const Entrant& entrant = controls[d].entrant;
+  const SequenceTruth& truth = hazard.truth;
+  const auto role = [](const FrameFacts& frame) { return std::pair(frame.scored, frame.distant); };
+  if (!std::ranges::equal(truth.frames, control.truth.frames, {}, role, role)) {
+    throw InputError("{} and its control have different scored frames. Generate them again.",
+                     spec.SequenceName());
+  }
+  for (int d = 0; d < std::ssize(control.entrants); ++d) {
+    const Entrant& entrant = control.entrants[d];
     TrialRecord record{.experiment = spec.experiment,
                        .detector = entrant.name,
                        .task = entrant.task,
@@ -123,30 +76,22 @@ void ScoreHazard(const TrialSpec& spec, const std::vector<ScoredControl>& contro
                        .detector_index = d,
                        .condition_index = spec.condition_index,
                        .control_index = spec.control_index,
-                       .simulator_version = pass.truth.simulator_version,
+                       .simulator_version = truth.simulator_version,
                        .applicable = entrant.applicable,
-                       .true_height_m = pass.truth.height_m,
-                       .confirm_s = pass.truth.confirm_s,
+                       .true_height_m = truth.height_m,
+                       .confirm_s = truth.confirm_s,
+                       .stop_spacing_m = truth.stop_spacing_m,
+                       .control_only = spec.control_only,
+                       .passable = truth.passable,
+                       .timed_against = workload.time_against,
                        .timed_alone = entrant.timed_alone};
-    if (entrant.applicable && pass.truth.has_hazard) {
-      if (controls[d].frames.size() != pass.frames.size()) {
-        throw InputError("{} and its control have different scored frames. Generate them again.",
-                         spec.SequenceName());
-      }
-      AddFrames(pass, d, controls[d], record);
-      record.examples = SaveExamples(pass, spec, d, workload.run);
-    } else {
-      std::ranges::transform(controls[d].frames, std::back_inserter(record.control_frames),
-                             &ControlFrame::record);
-    }
-    std::ranges::copy(controls[d].examples, std::back_inserter(record.examples));
+    AddFrames(hazard, control, d, record);
     workload.keep(record);
   }
 }
 
-// Each group is a control, and then the hazards that share it.
-std::vector<std::span<const TrialSpec>> GroupByControl(std::span<const TrialSpec> specs) {
-  std::vector<std::span<const TrialSpec>> groups;
+std::vector<TrialGroup> GroupByControl(std::span<const TrialSpec> specs) {
+  std::vector<TrialGroup> groups;
   while (!specs.empty()) {
     if (!specs.front().control) {
       throw InputError(
@@ -162,19 +107,38 @@ std::vector<std::span<const TrialSpec>> GroupByControl(std::span<const TrialSpec
   return groups;
 }
 
+// The order of play must tell a detector nothing, so it is not the suite's.
+void InShuffledOrder(std::size_t count, Random random, const std::function<void(int)>& body) {
+  std::vector<int> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](int index) { return random.Fork(index).Bits(); });
+  ParallelFor(static_cast<int>(count), [&](int turn) { body(order[turn]); });
+}
+
+void RunGroup(TrialGroup group, const Workload& workload, Progress& progress) {
+  std::vector<SequencePass> passes(group.size());
+  InShuffledOrder(group.size(), Random(0).Fork(group.front().SequenceName()), [&](int i) {
+    passes[i] = Play(group[i], workload);
+    progress.Advance();
+  });
+  ParallelFor(static_cast<int>(group.size()) - 1, [&](int hazard) {
+    KeepRecords(group[hazard + 1], passes[hazard + 1], passes.front(), workload);
+  });
+}
+
 }  // namespace
 
 void RunTrials(const std::vector<TrialSpec>& specs, const Workload& workload, Progress& progress) {
-  const std::vector<std::span<const TrialSpec>> groups = GroupByControl(specs);
-  ParallelFor(static_cast<int>(groups.size()), [&](int index) {
-    const std::vector<ScoredControl> controls = ScoreControl(groups[index].front(), workload);
-    progress.Advance();
-    const std::span<const TrialSpec> hazards = groups[index].subspan(1);
-    ParallelFor(static_cast<int>(hazards.size()), [&](int hazard) {
-      ScoreHazard(hazards[hazard], controls, workload);
-      progress.Advance();
-    });
-  });
+  const std::vector<TrialGroup> groups = GroupByControl(specs);
+  const auto run_all = [&] {
+    InShuffledOrder(groups.size(), Random(0).Fork("groups"),
+                    [&](int i) { RunGroup(groups[i], workload, progress); });
+  };
+  if (workload.time_against.empty()) {
+    run_all();
+  } else {
+    OnOneThread(run_all);
+  }
 }
 
 }  // namespace stepbench

@@ -19,7 +19,9 @@ struct Workload {
   std::function<std::unique_ptr<FrameSource>(const TrialSpec&)> open;
   std::function<Predictors(const TrialSpec&)> predictors;
   std::function<void(const TrialRecord&)> keep;  // Called from any thread.
-  std::filesystem::path run;  // Where example frames go. If it is empty, none are drawn.
+  std::filesystem::path run;                     // Where masks are saved, unless it is empty.
+  // Names a detector, to play all on one thread and record that their times compare fairly.
+  std::string time_against;
 };
 
 // Scores each trial. The specs are in the order of `SortTrials`, and hold each hazard's control.

@@ -1,11 +1,77 @@
 #include "bench/sequence_pass.h"
 
+#include <algorithm>
 #include <map>
 
 namespace stepbench {
+namespace {
 
-SequencePass PlaySequence(FrameSource& source, const Predictors& predictors, bool with_picture) {
+FrameRecord RecordOf(int index, const FrameFacts& facts, const Prediction& prediction) {
+  const Detection& detection = prediction.detection;
+  FrameRecord record{.index = index,
+                     .time_s = facts.time_s,
+                     .travelled_m = facts.travelled_m,
+                     .true_distance_m = facts.distance_m.value_or(0),
+                     .skipped = detection.skipped,
+                     .distance_m = detection.distance_m,
+                     .time_ms = prediction.time_ms,
+                     .own_time_ms = prediction.own_time_ms,
+                     .failure = prediction.failure};
+  if (!detection.steps.empty()) {
+    record.height_m = detection.steps.front().height_m;
+  }
+  return record;
+}
+
+// Scores the answers to one frame.
+class FrameJudge {
+ public:
+  FrameJudge(SequencePass& pass, int index, const FrameTruth& truth, bool control)
+      : pass_(pass), index_(index), truth_(truth), control_(control) {
+    if (!control) {
+      pass.stretches[index].emplace(truth);
+    }
+  }
+
+  void Judge(const Prediction& prediction, Entrant& entrant) {
+    const FrameFacts& facts = pass_.truth.frames[index_];
+    const cv::Mat1b& score = prediction.detection.score;
+    PassFrame& frame = entrant.frames.emplace_back(RecordOf(index_, facts, prediction));
+    if (facts.scored) {
+      KeyOf(entrant.task).CountPixels(score, frame.record);
+      entrant.masks[index_] = PackedImage::Of(score >= kPositiveScore);
+    }
+    if (!control_) {
+      pass_.stretches[index_]->Count(score, frame.record);
+      return;
+    }
+    const cv::Mat1b unexplained = KeyOf(entrant.task).Unexplained(score);
+    frame.record.false_blob = facts.scored && KeyOf(entrant.task).HasBlob(unexplained);
+    if (pass_.truth.has_hazard) {
+      frame.unexplained = PackedImage::Of(unexplained & (256 - kThresholdStep));
+    }
+  }
+
+ private:
+  const AnswerKey& KeyOf(Task task) { return keys_.try_emplace(task, truth_, task).first->second; }
+
+  SequencePass& pass_;
+  int index_;
+  const FrameTruth& truth_;
+  bool control_;
+  std::map<Task, AnswerKey> keys_;
+};
+
+SequencePass EmptyPass(const FrameSource& source) {
   SequencePass pass{.truth = source.Truth()};
+  pass.stretches.resize(pass.truth.frames.size());
+  return pass;
+}
+
+}  // namespace
+
+SequencePass PlaySequence(FrameSource& source, const Predictors& predictors, bool control) {
+  SequencePass pass = EmptyPass(source);
   for (const auto& predictor : predictors) {
     const Task task = predictor->info.task;
     const bool applicable = std::ranges::count(pass.truth.tasks, task) > 0;
@@ -13,34 +79,43 @@ SequencePass PlaySequence(FrameSource& source, const Predictors& predictors, boo
     predictor->Start(source.calibration(), source.zone());
   }
 
-  const auto scored_count = std::ranges::count_if(pass.truth.frames, &FrameFacts::scored);
-  for (int index = 0; std::ssize(pass.frames) < scored_count; ++index) {
+  auto scored_left = std::ranges::count_if(pass.truth.frames, &FrameFacts::scored);
+  for (int index = 0; scored_left > 0; ++index) {
     const FrameFacts& facts = pass.truth.frames[index];
-    const bool is_example = with_picture && index == pass.truth.ExampleFrame();
+    scored_left -= facts.scored ? 1 : 0;
     std::vector<std::size_t> watchers;
-    Channels channels{.colour = is_example};
-    for (std::size_t d = 0; d < predictors.size(); ++d) {
+    Channels channels;
+    for (std::size_t turn = 0; turn < predictors.size(); ++turn) {
+      const std::size_t d = (index + turn) % predictors.size();
       if (pass.entrants[d].applicable && (facts.scored || !predictors[d]->info.stateless)) {
         watchers.push_back(d);
         channels = channels | predictors[d]->info.inputs;
       }
     }
-
-    PassFrame frame{index, facts, std::vector<Answer>(predictors.size())};
-    if (!watchers.empty()) {
-      const Capture capture = source.Read(index, channels, /*with_truth=*/facts.scored);
-      std::map<Task, std::shared_ptr<const AnswerKey>> keys;
-      for (const std::size_t d : watchers) {
-        auto& key = keys[pass.entrants[d].task];
-        if (facts.scored && !key) {
-          key = std::make_shared<const AnswerKey>(*capture.truth, pass.entrants[d].task);
-        }
-        frame.answers[d] = {predictors[d]->Predict(capture.frame, index), key};
-      }
-      frame.picture = is_example ? capture.frame.colour->bgr : cv::Mat3b();
+    if (watchers.empty()) {
+      continue;
     }
-    if (facts.scored) {
-      pass.frames.push_back(std::move(frame));
+    const bool judged = facts.scored || (facts.distant && pass.truth.has_hazard);
+    const Capture capture = source.Read(index, channels, /*with_truth=*/judged);
+    std::optional<FrameJudge> judge;
+    if (judged) {
+      judge.emplace(pass, index, *capture.truth, control);
+    }
+    for (const std::size_t d : watchers) {
+      const Prediction prediction = predictors[d]->Predict(capture.frame, index);
+      if (judge) {
+        judge->Judge(prediction, pass.entrants[d]);
+      }
+    }
+  }
+  return pass;
+}
+
+SequencePass SurveySequence(FrameSource& source) {
+  SequencePass pass = EmptyPass(source);
+  for (int index = 0; index < source.FrameCount(); ++index) {
+    if (pass.truth.frames[index].scored && pass.truth.has_hazard) {
+      pass.stretches[index].emplace(*source.Read(index, {}, /*with_truth=*/true).truth);
     }
   }
   return pass;

@@ -1,44 +1,47 @@
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bench/answer_key.h"
 #include "bench/predictor.h"
+#include "bench/saved_masks.h"
+#include "bench/stretches.h"
 #include "sim/frame_source.h"
 
 namespace stepbench {
 
+// One answer, scored as far as it can be without the other half of its pair.
+struct PassFrame {
+  FrameRecord record;
+  PackedImage unexplained;  // In a control: what is to be tested against each height's stretches.
+};
+
+// One detector's part in a sequence.
 struct Entrant {
   std::string name;
   Task task = Task::kStepEdge;
   bool applicable = true;  // Its task means something on this hazard. If not, it is never run.
   bool timed_alone = false;
+  std::vector<PassFrame> frames;  // The scored ones and, unless it is stateless, the distant ones.
+  Masks masks;
 };
 
-struct Answer {
-  Prediction prediction;
-  std::shared_ptr<const AnswerKey> key;  // Shared by detectors with the same task.
-};
-
-struct PassFrame {
-  int index = 0;
-  FrameFacts facts;
-  std::vector<Answer> answers;  // One for each entrant.
-  cv::Mat3b picture;            // The colour image, if this is the example frame.
-};
-
-// What detectors said on the scored frames of one sequence.
+// What is kept of one sequence. It holds no whole image, so a long one takes little memory.
 struct SequencePass {
   SequenceTruth truth;
   std::vector<Entrant> entrants;
-  std::vector<PassFrame> frames;
+  std::vector<std::optional<Stretches>> stretches;  // Of a hazard, by frame.
 };
 
-// Feeds the frames to all predictors in order, reading only what somebody needs. The middle scored
-// frame is the example, if a picture is wanted.
+// Feeds the frames to all predictors in order, reading only what somebody needs. They take turns to
+// go first, so that none is always timed on a cold cache.
 [[nodiscard]] SequencePass PlaySequence(FrameSource& source, const Predictors& predictors,
-                                        bool with_picture);
+                                        bool control);
+
+// The stretches alone, of a hazard that is not played.
+[[nodiscard]] SequencePass SurveySequence(FrameSource& source);
 
 }  // namespace stepbench

@@ -24,6 +24,10 @@ struct Setup {
   World world;
   std::vector<std::shared_ptr<DetectorPool>> detectors;
   std::vector<std::string> tables;
+
+  [[nodiscard]] bool Runs(const std::string& detector) const {
+    return std::ranges::count(detectors, detector, &DetectorPool::name) > 0;
+  }
 };
 
 // Declares every key of an experiment but its sweep.

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
-#include <fmt/format.h>
+#include "reports/record.h"
 
 namespace stepbench {
 
 std::string TrialSpec::SequenceName() const {
-  return fmt::format("{}-c{:02}-t{:03}{}", experiment, condition_index, trial,
-                     control ? "-control" : "");
+  return NameOfSequence(experiment, condition_index, trial, control);
 }
 
 bool TrialSpec::SharesControlWith(const TrialSpec& other) const {

@@ -58,7 +58,7 @@ Json RowCells(const Json& row) {
       for (const auto& [part, figure] : value.items()) {
         cells[part == "value" ? key : key + "_" + part] = figure;
       }
-    } else {
+    } else if (!value.is_array()) {
       cells[key] = value;
     }
   }
@@ -69,7 +69,8 @@ Json RowCells(const Json& row) {
 Json SummaryColumns(const Summary& summary) {
   SummaryRow full{.pooled = {.distance_error_m = ErrorSpread(),
                              .height_error_m = ErrorSpread(),
-                             .time = Timing()}};
+                             .time = Timing(),
+                             .own_time = Timing()}};
   for (const DetectorSummary& detector : summary.detectors) {
     for (const SummaryRow& row : detector.rows) {
       std::ranges::copy(row.condition, std::back_inserter(full.condition));
@@ -106,6 +107,7 @@ Json FrameCells(const TrialRecord& record, const FrameRecord& frame, bool contro
   cells["true_height_m"] = control ? std::nullopt : record.true_height_m;
   cells["height_m"] = frame.height_m;
   cells["time_ms"] = frame.time_ms;
+  cells["own_time_ms"] = frame.own_time_ms;
   cells["timed_alone"] = record.timed_alone;
   cells["failure"] = frame.failure;
   return cells;

@@ -5,35 +5,16 @@
 namespace stepbench {
 namespace {
 
-// Files may round times to the microsecond, and in binary 0.6 - 0.4 falls short of 0.2.
-constexpr double kTimeSlackS = 2e-6;
-
 std::int64_t CountAt(const FrameRecord& frame, const ByThreshold& counts, int threshold) {
   return frame.failure.empty() ? counts.at(threshold) : 0;
 }
 
 bool IsStop(const FrameRecord& frame) { return frame.false_blob; }
 
-// Whether `holds` is true of consecutive frames that span `confirm_s`, or of all frames where even
-// they span less.
-std::optional<bool> IsConfirmed(const std::vector<FrameRecord>& frames, double confirm_s,
+std::optional<bool> IsConfirmed(std::span<const FrameRecord> frames, double confirm_s,
                                 bool (*holds)(const FrameRecord&)) {
-  if (frames.empty()) {
-    return std::nullopt;
-  }
-  std::size_t first = 0;  // Of the present streak.
-  for (std::size_t last = 0; last < frames.size(); ++last) {
-    if (last > 0 && frames[last].index != frames[last - 1].index + 1) {
-      first = last;
-    }
-    if (!holds(frames[last])) {
-      first = last + 1;
-    } else if (last - first + 1 == frames.size() ||
-               frames[last].time_s - frames[first].time_s >= confirm_s - kTimeSlackS) {
-      return true;
-    }
-  }
-  return false;
+  return frames.empty() ? std::nullopt
+                        : std::optional(!FirstStreak(frames, confirm_s, holds).empty());
 }
 
 }  // namespace

@@ -2,7 +2,9 @@
 
 // What one frame or one trial adds to each figure. A failed frame has no positives.
 
+#include <functional>
 #include <optional>
+#include <span>
 
 #include "reports/record.h"
 #include "reports/statistics.h"
@@ -23,6 +25,29 @@ struct FrameShares {
 
 // Whether at least half of the frame's stretches were found. Never, where it has none.
 [[nodiscard]] bool IsHit(const FrameRecord& frame);
+
+// The first consecutive frames of which `holds` is true and that span `confirm_s`; or all the
+// frames, where even they span less. Empty if there are none.
+template <typename AnyFrame>
+[[nodiscard]] std::span<const AnyFrame> FirstStreak(std::span<const AnyFrame> frames,
+                                                    double confirm_s, const auto& holds,
+                                                    bool all_will_do = true) {
+  // Files may round times to the microsecond, and in binary 0.6 - 0.4 falls short of 0.2.
+  constexpr double kTimeSlackS = 2e-6;
+  std::size_t first = 0;
+  for (std::size_t last = 0; last < frames.size(); ++last) {
+    if (last > 0 && frames[last].index != frames[last - 1].index + 1) {
+      first = last;
+    }
+    if (!std::invoke(holds, frames[last])) {
+      first = last + 1;
+    } else if ((all_will_do && last - first + 1 == frames.size()) ||
+               frames[last].time_s - frames[first].time_s >= confirm_s - kTimeSlackS) {
+      return frames.subspan(first, last - first + 1);
+    }
+  }
+  return {};
+}
 
 // An outcome is absent where the trial does not put the question, as when it has no hazard.
 struct TrialOutcome {

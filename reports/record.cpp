@@ -68,6 +68,7 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("applicable", record.applicable);
   field("true_height_m", record.true_height_m);
   field("confirm_s", record.confirm_s);
+  field("stop_spacing_m", record.stop_spacing_m);
   field("control_only", record.control_only);
   field("passable", record.passable);
   field("timed_against", record.timed_against);
@@ -133,6 +134,16 @@ TrialRecord LoadRecord(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+std::string TrialRecord::SequenceName(bool control) const {
+  return NameOfSequence(experiment, condition_index, trial, control);
+}
+
+std::string NameOfSequence(std::string_view experiment, int condition_index, int trial,
+                           bool control) {
+  return fmt::format("{}-c{:02}-t{:03}{}", experiment, condition_index, trial,
+                     control ? "-control" : "");
+}
 
 void SaveRecord(const std::filesystem::path& run, const TrialRecord& record) {
   Json json = {{"format", kRecordFormat}};

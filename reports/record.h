@@ -80,6 +80,8 @@ struct TrialRecord {
   bool applicable = true;
   std::optional<double> true_height_m;  // Signed, as a step's height is.
   double confirm_s = 0;
+  // Only on a long drive: how far the robot goes after a false stop before another can count.
+  std::optional<double> stop_spacing_m;
   // One of the `controls` beyond `trials`: the hazard gave its stretches, but was not played.
   bool control_only = false;
   bool passable = false;  // Lower than score.passable_below_m, so stopping for it is a nuisance.
@@ -90,7 +92,14 @@ struct TrialRecord {
   std::vector<FrameRecord> control_frames;
   std::vector<ApproachFrame> approach;
   std::vector<Example> examples;
+
+  // What `stepbench replay` calls its hazard or its control.
+  [[nodiscard]] std::string SequenceName(bool control = false) const;
 };
+
+// "quick-robot-c02-t003", or "quick-robot-c02-t003-control".
+[[nodiscard]] std::string NameOfSequence(std::string_view experiment, int condition_index,
+                                         int trial, bool control);
 
 // Writes one file under RUN/records/, whole or not at all.
 void SaveRecord(const std::filesystem::path& run, const TrialRecord& record);

@@ -62,6 +62,17 @@ std::optional<Estimate> WilsonRate(Share share) {
                   .high = share.count == share.total ? 1 : centre + half};
 }
 
+// Byar's approximation, within 1% of the exact upper limit even for no event.
+Estimate PoissonRate(Share share) {
+  const auto limit = [&](double count, double z) {
+    return count * std::pow(1 - 1 / (9 * count) + z / (3 * std::sqrt(count)), 3) / share.total;
+  };
+  const auto count = static_cast<double>(share.count);
+  return {.value = *share.Ratio(),
+          .low = share.count > 0 ? limit(count, -kTailZ) : 0,
+          .high = limit(count + 1, kTailZ)};
+}
+
 std::optional<Estimate> PooledRatio(std::span<const Share> trials) {
   std::optional<Estimate> ratio =
       Bootstrap(static_cast<int>(trials.size()), std::bind_front(RatioOver, trials));

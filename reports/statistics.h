@@ -40,6 +40,9 @@ struct ErrorSpread {
 // For a share of independent trials.
 [[nodiscard]] std::optional<Estimate> WilsonRate(Share share);
 
+// For independent events over a length or a time, which must not be 0.
+[[nodiscard]] Estimate PoissonRate(Share share);
+
 // The sum of the counts over the sum of the totals, with a percentile bootstrap that draws whole
 // trials. One trial shows nothing of the spread, so its interval is [0, 1].
 [[nodiscard]] std::optional<Estimate> PooledRatio(std::span<const Share> trials);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <ranges>
 #include <set>
@@ -34,6 +35,17 @@ std::vector<RecordGroup> GroupBy(RecordGroup records, const auto& key) {
     groups.back().push_back(record);
   }
   return groups;
+}
+
+RecordGroup Where(RecordGroup records, const auto& holds) {
+  std::erase_if(records, std::not_fn(holds));
+  return records;
+}
+
+// Finding a passable step is no merit, so it has no part in a total that holds real hazards too.
+RecordGroup Impassable(const RecordGroup& records) {
+  RecordGroup impassable = Where(records, std::not_fn(&TrialRecord::passable));
+  return impassable.empty() ? records : impassable;
 }
 
 FramePool HazardFrames(const RecordGroup& records) {
@@ -92,12 +104,13 @@ void AddFailures(const FramePool& pool, PooledFigures& figures) {
   }
 }
 
-std::optional<Timing> TimingOf(const FramePool& pool) {
+std::optional<Timing> TimingOf(const FramePool& pool,
+                               std::optional<double> FrameRecord::* time_ms) {
   std::vector<double> times_ms;
   bool alone = true;
   for (const auto& [record, frame] : pool) {
-    if (frame->time_ms) {
-      times_ms.push_back(*frame->time_ms);
+    if (frame->*time_ms) {
+      times_ms.push_back(*(frame->*time_ms));
       alone = alone && record->timed_alone;
     }
   }
@@ -107,25 +120,6 @@ std::optional<Timing> TimingOf(const FramePool& pool) {
   std::ranges::sort(times_ms);
   return Timing{
       .median_ms = Quantile(times_ms, 0.5), .p95_ms = Quantile(times_ms, 0.95), .alone = alone};
-}
-
-PooledFigures PoolFigures(const RecordGroup& records) {
-  const FramePool hazards = HazardFrames(records);
-  const FramePool controls = DistinctControlFrames(records);
-  FramePool all = hazards;
-  all.insert(all.end(), controls.begin(), controls.end());
-
-  PooledFigures figures{
-      .precision = RatioOver(hazards, &FrameShares::precision),
-      .recall = RatioOver(hazards, &FrameShares::recall),
-      .false_positive_rate = RatioOver(hazards, &FrameShares::false_positive_rate),
-      .strict_precision = RatioOver(hazards, &FrameShares::strict_precision),
-      .strict_recall = RatioOver(hazards, &FrameShares::strict_recall),
-      .hazard_free_false_positive_rate = RatioOver(controls, &FrameShares::false_positive_rate),
-      .time = TimingOf(all)};
-  AddErrors(hazards, figures);
-  AddFailures(all, figures);
-  return figures;
 }
 
 std::optional<Estimate> RateOver(const RecordGroup& records,
@@ -139,28 +133,90 @@ std::optional<Estimate> RateOver(const RecordGroup& records,
   return WilsonRate(share);
 }
 
-RecordGroup Applicable(RecordGroup records) {
-  std::erase_if(records, [](const TrialRecord* record) { return !record->applicable; });
-  return records;
+FramePool AllFrames(const RecordGroup& records) {
+  FramePool all = HazardFrames(records);
+  std::ranges::copy(DistinctControlFrames(records), std::back_inserter(all));
+  return all;
+}
+
+std::vector<Failure> FailuresOf(const RecordGroup& records) {
+  constexpr std::size_t kMostFailures = 10;
+  std::vector<Failure> failures;
+  for (const auto& [record, frame] : AllFrames(records)) {
+    const auto known = std::ranges::find(failures, frame->failure, &Failure::message);
+    if (known != failures.end()) {
+      ++known->frames;
+    } else if (!frame->failure.empty() && failures.size() < kMostFailures) {
+      const bool control =
+          std::ranges::none_of(record->frames, [&](const auto& f) { return &f == frame; });
+      failures.push_back({frame->failure, record->SequenceName(control), 1});
+    }
+  }
+  return failures;
+}
+
+std::vector<AtThreshold> ThresholdsOf(const RecordGroup& records) {
+  const FramePool hazards = HazardFrames(Impassable(records));
+  std::vector<AtThreshold> curve;
+  for (int threshold = 0; threshold < kThresholdCount; ++threshold) {
+    Share precision;
+    Share recall;
+    for (const auto& [record, frame] : hazards) {
+      const FrameShares shares = SharesOf(*frame, record->task, threshold);
+      precision += shares.precision;
+      recall += shares.recall;
+    }
+    curve.push_back({(threshold + 1) * kThresholdStep, precision.Ratio(), recall.Ratio()});
+  }
+  return curve;
+}
+
+PooledFigures PoolFigures(const RecordGroup& records) {
+  const FramePool hazards = HazardFrames(Impassable(records));
+  const FramePool controls = DistinctControlFrames(records);
+  const FramePool all = AllFrames(records);
+
+  PooledFigures figures{
+      .precision = RatioOver(hazards, &FrameShares::precision),
+      .recall = RatioOver(hazards, &FrameShares::recall),
+      .false_positive_rate = RatioOver(hazards, &FrameShares::false_positive_rate),
+      .strict_precision = RatioOver(hazards, &FrameShares::strict_precision),
+      .strict_recall = RatioOver(hazards, &FrameShares::strict_recall),
+      .hazard_free_false_positive_rate = RatioOver(controls, &FrameShares::false_positive_rate),
+      .time = TimingOf(all, &FrameRecord::time_ms),
+      .own_time = TimingOf(all, &FrameRecord::own_time_ms),
+      .nuisance_rate = RateOver(Where(records, &TrialRecord::passable), &TrialOutcome::detected),
+      .drives = DriveFiguresOf(records)};
+  AddErrors(hazards, figures);
+  AddFailures(all, figures);
+  return figures;
 }
 
 SummaryRow SummariseCondition(const RecordGroup& records) {
-  const RecordGroup applicable = Applicable(records);
-  return {.condition = records.front()->condition,
-          .applicable = !applicable.empty(),
-          .trials = static_cast<int>(records.size()),
-          .detection_rate = RateOver(applicable, &TrialOutcome::detected),
-          .false_alarm_rate = RateOver(applicable, &TrialOutcome::false_alarm),
-          .false_stop_rate = RateOver(applicable, &TrialOutcome::false_stop),
-          .pooled = PoolFigures(applicable)};
+  const RecordGroup applicable = Where(records, &TrialRecord::applicable);
+  return {
+      .condition = records.front()->condition,
+      .applicable = !applicable.empty(),
+      .passable = records.front()->passable,
+      .trials = static_cast<int>(std::ranges::count(records, false, &TrialRecord::control_only)),
+      .controls = static_cast<int>(records.size()),
+      .detection_rate = RateOver(applicable, &TrialOutcome::detected),
+      .false_alarm_rate = RateOver(applicable, &TrialOutcome::false_alarm),
+      .false_stop_rate = RateOver(applicable, &TrialOutcome::false_stop),
+      .first_detection = FirstDetectionOf(applicable),
+      .by_distance = DetectionByDistance(applicable),
+      .pooled = PoolFigures(applicable)};
 }
 
 DetectorSummary SummariseDetector(const RecordGroup& records) {
   const TrialRecord& first = *records.front();
+  const RecordGroup applicable = Where(records, &TrialRecord::applicable);
   DetectorSummary summary{.experiment = first.experiment,
                           .detector = first.detector,
                           .task = first.task,
-                          .total = PoolFigures(Applicable(records))};
+                          .total = PoolFigures(applicable),
+                          .thresholds = ThresholdsOf(applicable),
+                          .failures = FailuresOf(applicable)};
   const auto condition = [](const TrialRecord& record) { return record.condition_index; };
   for (const RecordGroup& group : GroupBy(records, condition)) {
     summary.rows.push_back(SummariseCondition(group));
@@ -184,7 +240,7 @@ Summary Summarise(const std::vector<TrialRecord>& records) {
   const auto detector = [](const TrialRecord& record) {
     return std::pair(record.experiment_index, record.detector_index);
   };
-  Summary summary;
+  Summary summary{.min_heights = MinHeights(records)};
   for (const RecordGroup& group : GroupBy(all, detector)) {
     summary.detectors.push_back(SummariseDetector(group));
   }

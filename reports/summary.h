@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "reports/approach.h"
+#include "reports/drives.h"
+#include "reports/min_height.h"
 #include "reports/record.h"
 #include "reports/statistics.h"
 
@@ -26,6 +29,9 @@ struct PooledFigures {
   std::optional<ErrorSpread> distance_error_m;
   std::optional<ErrorSpread> height_error_m;
   std::optional<Timing> time;
+  std::optional<Timing> own_time;
+  std::optional<Estimate> nuisance_rate;
+  DriveFigures drives;
   int failed_frames = 0;
   std::string first_failure;
 };
@@ -34,11 +40,28 @@ struct PooledFigures {
 struct SummaryRow {
   Condition condition;
   bool applicable = true;
+  bool passable = false;
   int trials = 0;
+  int controls = 0;
   std::optional<Estimate> detection_rate;
   std::optional<Estimate> false_alarm_rate;
   std::optional<Estimate> false_stop_rate;
+  FirstDetection first_detection;
+  std::vector<DistanceBin> by_distance;
   PooledFigures pooled;
+};
+
+struct AtThreshold {
+  int score = 0;
+  std::optional<double> precision;
+  std::optional<double> recall;
+};
+
+// One way in which a detector failed.
+struct Failure {
+  std::string message;
+  std::string sequence;  // The first on which it did.
+  int frames = 0;
 };
 
 // One detector in one experiment.
@@ -48,10 +71,13 @@ struct DetectorSummary {
   Task task = Task::kStepEdge;
   std::vector<SummaryRow> rows;
   PooledFigures total;
+  std::vector<AtThreshold> thresholds;
+  std::vector<Failure> failures;  // The first ten.
 };
 
 struct Summary {
   std::vector<DetectorSummary> detectors;  // In the order of the suite.
+  std::vector<MinHeight> min_heights;
 
   [[nodiscard]] int FailedFrames() const;
 };

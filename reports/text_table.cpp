@@ -141,6 +141,49 @@ std::string FailuresText(const PooledFigures& total) {
                               total.failed_frames == 1 ? "" : "s", total.first_failure));
 }
 
+std::string FirstDetectionText(const SummaryRow& row) {
+  const FirstDetection& first = row.first_detection;
+  return first.median_m ? fmt::format("{}{:.2f}", first.at_least ? ">=" : "", *first.median_m)
+                        : "-";
+}
+
+// What does not fit in the rows.
+std::string NotesText(const DetectorSummary& detector) {
+  const PooledFigures& total = detector.total;
+  std::string text;
+  if (std::ranges::any_of(detector.rows, [](const SummaryRow& row) {
+        return row.by_distance.size() > 2 && row.first_detection.median_m;
+      })) {
+    std::vector<std::string> distances(detector.rows.size());
+    std::ranges::transform(detector.rows, distances.begin(), FirstDetectionText);
+    text +=
+        WrapLine(fmt::format("  Median first detection, by row: {} m", fmt::join(distances, ", ")));
+  }
+  if (const auto& stops = total.drives.false_stops_per_100m) {
+    text += WrapLine(fmt::format("  {:.1f} false stops per 100 m ({:.1f} to {:.1f}), over {:.0f} m",
+                                 stops->value, stops->low, stops->high, total.drives.driven_m));
+  }
+  if (const auto& nuisance = total.nuisance_rate) {
+    text += WrapLine(
+        fmt::format("  Nuisance stops, at steps that are passable: {}", IntervalCell(nuisance)));
+  }
+  if (total.time && total.own_time) {
+    text += WrapLine(fmt::format("  Of the {:.1f} ms round trip, it reports {:.1f} ms as its own",
+                                 total.time->median_ms, total.own_time->median_ms));
+  }
+  return text;
+}
+
+std::string MinHeightsText(const DetectorSummary& detector, const Summary& summary) {
+  std::string text;
+  for (const MinHeight& height : summary.min_heights) {
+    if (height.experiment == detector.experiment && height.detector == detector.detector) {
+      text += WrapLine("  " + height.Sentence());
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string AlignColumns(const std::vector<std::vector<std::string>>& rows) {
@@ -178,7 +221,8 @@ std::string SummaryTable(const Summary& summary) {
   std::vector<std::string> tables;
   tables.reserve(summary.detectors.size());
   for (const DetectorSummary& detector : summary.detectors) {
-    tables.push_back(TitleText(detector) + RowsText(detector) + FailuresText(detector.total));
+    tables.push_back(TitleText(detector) + RowsText(detector) + MinHeightsText(detector, summary) +
+                     NotesText(detector) + FailuresText(detector.total));
   }
   return fmt::to_string(fmt::join(tables, "\n"));
 }

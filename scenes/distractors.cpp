@@ -66,7 +66,10 @@ void AddCamber(Approach& a) { a.site.scene.terrain.camber = a.random.Uniform(0.0
 
 // A low wall beside the way.
 void AddWallFoot(Approach& a) {
-  const double middle_m = a.y_m + a.random.Sign() * (0.1 + 2 * a.unit_m + 0.4 * std::abs(a.y_m));
+  // A long path bends further from the straight line.
+  const double wander_m = a.site.options().long_way ? -0.025 * a.site.camera().x() : 0;
+  const double middle_m =
+      a.y_m + a.random.Sign() * (0.1 + 2 * a.unit_m + 0.4 * std::abs(a.y_m) + wander_m);
   a.site.Add(Box({a.x_m - 3 * a.unit_m, middle_m - 0.1, -0.01}, {a.x_m, middle_m + 0.1, 0.9}),
              RandomMaterial(a.site.indoors() ? Pattern::kPlaster : Pattern::kBrick, a.random),
              kBackdrop);
@@ -78,12 +81,13 @@ void AddShadow(Approach& a) { a.site.shadow_line_m = a.x_m; }
 struct Distractor {
   std::string_view name;
   void (*add)(Approach&);
+  bool repeats = true;  // A scene can hold any number of them.
 };
 
 constexpr std::array kDistractors = {
-    Distractor{"paint", AddPaint},       Distractor{"shadow", AddShadow},
+    Distractor{"paint", AddPaint},       Distractor{"shadow", AddShadow, false},
     Distractor{"joint", AddJoint},       Distractor{"rug", AddRug},
-    Distractor{"ramp", AddRamp},         Distractor{"camber", AddCamber},
+    Distractor{"ramp", AddRamp, false},  Distractor{"camber", AddCamber, false},
     Distractor{"wall-foot", AddWallFoot}};
 
 }  // namespace
@@ -116,6 +120,31 @@ GroundProfile LayApproach(Site& site, const Material& floor, double end_m,
     chosen->add(approach);
   }
   ground.LevelTo(end_m, floor);
+  return ground;
+}
+
+GroundProfile LayDrive(Site& site, const Floors& floors, double spacing_m) {
+  GroundProfile ground(site, {});
+  const SiteOptions& options = site.options();
+  const Eigen::Vector2d camera = site.camera();
+  const int count = static_cast<int>(-camera.x() / spacing_m);
+  for (int i = 1; i <= count; ++i) {
+    Random random = site.Stream("distractor").Fork(i);
+    const Material& floor = 2 * i > count + 1 ? floors.far : floors.near;
+    const auto* chosen = std::ranges::find(kDistractors, options.distractor, &Distractor::name);
+    if (options.distractor == "any" && options.variation) {
+      chosen = kDistractors.begin() + random.Below(kDistractors.size());
+    }
+    // What reshapes the terrain must come before any ground is laid.
+    const double x_m = camera.x() + (i - random.Uniform(0.05, 0.3)) * spacing_m;
+    if (chosen != kDistractors.end() && (chosen->repeats || i == 1)) {
+      const double y_m = x_m / camera.x() * camera.y();
+      Approach approach{site, ground, floor, random, spacing_m / 10, x_m, y_m};
+      chosen->add(approach);
+    }
+    ground.LevelTo(camera.x() + i * spacing_m, floor);
+  }
+  ground.LevelTo(0, floors.far);
   return ground;
 }
 

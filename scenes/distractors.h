@@ -15,4 +15,8 @@ namespace stepbench {
 [[nodiscard]] GroundProfile LayApproach(Site& site, const Material& floor, double end_m = 0,
                                         const GroundShape& shape = {});
 
+// Lays the ground as far as the origin, with a distractor every `spacing_m` and the far floor from
+// half way.
+[[nodiscard]] GroundProfile LayDrive(Site& site, const Floors& floors, double spacing_m);
+
 }  // namespace stepbench

@@ -1,6 +1,7 @@
 #include "scenes/family.h"
 
 #include "scenes/families/curb.h"
+#include "scenes/families/drive.h"
 #include "scenes/families/floor_change.h"
 #include "scenes/families/mesh.h"
 #include "scenes/families/obstacle.h"
@@ -22,6 +23,8 @@ std::span<const SceneFamily> SceneFamilies() {
       SceneFamily{"obstacle", "The IPM paper's ten household obstacles", ConfigureObstacle},
       SceneFamily{"floor-change", "The IPM paper's four floors that change and hold no obstacle",
                   ConfigureFloorChange},
+      SceneFamily{"drive", "A long way past look-alikes and no hazard, for false stops per 100 m",
+                  ConfigureDrive},
       SceneFamily{"mesh", "Your own mesh, as an obstacle or as the whole world", ConfigureMesh},
   };
   return kFamilies;

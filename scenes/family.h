@@ -24,6 +24,7 @@ struct SceneGenerator {
   std::vector<Task> tasks;  // Those that mean something on its hazard.
   std::function<Scene(const SceneRequest&)> make;
   bool has_hazard = true;
+  bool is_drive = false;             // There is no hazard, and every frame is scored.
   std::string_view hazard_kind_key;  // A key that, like the height, changes nothing in a control.
 };
 

@@ -91,8 +91,9 @@ void GroundProfile::LineTo(double x_m, double z_m, const Material& material, Lab
   const bool steep = std::abs(rise_m) >= std::abs(run_m);
   const double up = std::copysign(1.0, rise_m);
   const std::vector<double> us =
-      steep ? EvenLines(up * z_m_, up * z_m, 0.1)
-            : GradedLines(x_m_, x_m, 0.015, [this](double x) { return Coarsest(x); });
+      steep ? EvenLines(up * z_m_, up * z_m, 0.1) : GradedLines(x_m_, x_m, 0.015, [this](double x) {
+        return Coarsest(site_.options().long_way ? 0 : x);
+      });
   Mesh mesh = Sheet(us, ys_, [&](double u, double y) {
     // `lerp` is exact at both ends, so neighbouring sheets meet without a crack.
     const double share = (u - us.front()) / (us.back() - us.front());

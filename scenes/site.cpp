@@ -135,7 +135,8 @@ void Site::AddMarking(const Eigen::AlignedBox2d& area, const Material& material)
   const double curvature = scene.terrain.swell_m * scene.terrain.wave_rad_per_m.squaredNorm();
   Mesh mesh = LevelFace(inside, 0, 0.2);
   for (Eigen::Vector3f& p : mesh.positions) {
-    p.z() = static_cast<float>(2e-4 + curvature * Square(0.3 + 0.2 * p.norm()) / 4);
+    const float away_m = options_.long_way ? std::abs(p.y()) : p.norm();
+    p.z() = static_cast<float>(2e-4 + curvature * Square(0.3 + 0.2 * away_m) / 4);
   }
   Add(std::move(mesh), material, kGround);
 }

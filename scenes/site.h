@@ -27,6 +27,7 @@ struct SiteOptions {
   double floor_gloss = 0;
   double floor_roughness = 0.05;
   double riser_texture_grey = 10;
+  bool long_way = false;  // Detail is wanted all along x, and not only near the origin.
 
   void Declare(Options options);
 };

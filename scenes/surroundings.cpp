@@ -133,10 +133,11 @@ void AddShadowCaster(Site& site, double x_m) {
 
 // Props keep clear of the hazard, of each other and of the camera's way.
 void ScatterProps(Site& site, const HazardExtent& extent) {
+  const double behind_m = site.options().long_way ? std::max(6.0, -site.camera().x()) : 6;
   const Eigen::AlignedBox2d area =
-      site.bounds().intersection({Vector2d::Constant(-6), Vector2d::Constant(7)});
+      site.bounds().intersection({Vector2d(-behind_m, -6), Vector2d::Constant(7)});
   std::vector<std::pair<Vector2d, double>> taken;
-  for (int attempt = 0; attempt < 18; ++attempt) {
+  for (int attempt = 0; attempt < 3 * behind_m; ++attempt) {
     Random random = site.Stream("props").Fork(attempt);
     const Prop prop = site.indoors() ? RandomFurniture(random) : RandomStreetFurniture(random);
     const double radius = std::min(prop.Bounds().sizes().head<2>().norm() / 2, 1.2);

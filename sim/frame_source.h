@@ -15,6 +15,8 @@ struct FrameFacts {
   double time_s = 0;
   bool scored = false;               // The hazard, or its place in a control, is in the zone.
   std::optional<double> distance_m;  // To it, if it is ahead.
+  bool distant = false;              // It is in the zone's region, but still beyond the range.
+  double travelled_m = 0;
 };
 
 struct SequenceTruth {
@@ -23,6 +25,8 @@ struct SequenceTruth {
   bool has_hazard = true;          // False on a change of floor, where only false positives count.
   std::vector<Task> tasks;         // Those that mean something on this hazard.
   double confirm_s = 0;
+  bool passable = false;
+  std::optional<double> stop_spacing_m;  // On a long drive: the depth of the scored range.
   int simulator_version = 0;
 
   // The middle one of the scored frames, or the last frame if none is scored.

@@ -45,6 +45,7 @@ class Trajectory {
 
   [[nodiscard]] int FrameCount() const;
   [[nodiscard]] double Time(int frame) const;
+  [[nodiscard]] double TravelledM(int frame) const { return speed_mps_ * Time(frame); }
   [[nodiscard]] PlanarPose FloorPose(double time_s) const;
 
   // The base follows the lie of the land.

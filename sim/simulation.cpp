@@ -10,6 +10,12 @@ Scene MakeWorldScene(const World& world, SceneRequest request) {
   return world.scenes.make(request);
 }
 
+// The zone, stretched to hold as much of a distant hazard as it would hold of a near one.
+Zone Reaching(Zone zone, double distance_m) {
+  zone.range_m[1] += distance_m - zone.range_m[0];
+  return zone;
+}
+
 }  // namespace
 
 World ConfigureWorld(const Options& options) {
@@ -19,11 +25,17 @@ World ConfigureWorld(const Options& options) {
   Options score = options.Section("score");
   world.zone.Declare(score);
   score.Number("confirm_s", world.confirm_s, {0, 10}, "How long a detection must last to count");
+  score.Number("passable_below_m", world.passable_below_m, {0, 0.5},
+               "The robot crosses lower steps, so finding one is a nuisance");
   // A turn on the spot comes no nearer, so it starts within range.
   const double middle_m = (world.zone.range_m[0] + world.zone.range_m[1]) / 2;
   world.scenes =
       ConfigureScene(options.Section("scene"),
                      world.rig.motion.path == "turn" ? middle_m : world.rig.hazard_distance_m);
+  if (const std::string& path = world.rig.motion.path;
+      world.scenes.is_drive && (path == "still" || path == "turn" || path == "curved")) {
+    options.Refuse("rig.path", "a drive needs approach, straight, oblique or walk.");
+  }
   return world;
 }
 
@@ -51,7 +63,13 @@ void Simulation::PlanFrames() {
                                           : facts_.back().distance_m.has_value())) {
       break;
     }
-    facts_.push_back({trajectory_.Time(index), sighting.in_zone, sighting.distance_m});
+    FrameFacts& facts = facts_.emplace_back(
+        trajectory_.Time(index), sighting.in_zone || world_.scenes.is_drive, sighting.distance_m);
+    facts.travelled_m = trajectory_.TravelledM(index);
+    facts.distant = !facts.scored && sighting.distance_m > world_.zone.range_m[1] &&
+                    Sight(scene_.hazard.footprint, ViewpointOf(index),
+                          Reaching(world_.zone, *sighting.distance_m))
+                        .in_zone;
   }
   // The footprint decides the frames, which a control shares. An object's own outline is nearer.
   for (int index = 0; index < FrameCount(); ++index) {
@@ -63,11 +81,17 @@ void Simulation::PlanFrames() {
 }
 
 SequenceTruth Simulation::Truth() const {
+  const std::optional<double> height_m = scene_.hazard.height_m;
+  const auto [nearest_m, farthest_m] = world_.zone.range_m;
   return {.frames = facts_,
-          .height_m = scene_.hazard.height_m,
+          .height_m = height_m,
           .has_hazard = world_.scenes.has_hazard,
           .tasks = world_.scenes.tasks,
           .confirm_s = world_.confirm_s,
+          // The slack keeps a step of exactly that height, summed from its parts, a hazard.
+          .passable = height_m && std::abs(*height_m) < world_.passable_below_m - 1e-9,
+          .stop_spacing_m =
+              world_.scenes.is_drive ? std::optional(farthest_m - nearest_m) : std::nullopt,
           .simulator_version = kSimulatorVersion};
 }
 
@@ -104,6 +128,10 @@ Capture Simulation::Read(int index, Channels channels, bool with_truth) {
     capture.truth = MakeTruth(scene_, rendering, viewpoint, world_.zone);
     if (!facts_[index].scored) {
       capture.truth->target = 0;
+    }
+    if (facts_[index].distant) {
+      const Zone reaching = Reaching(world_.zone, *facts_[index].distance_m);
+      capture.truth->distant_target = MakeTruth(scene_, rendering, viewpoint, reaching).target;
     }
   }
   return capture;

@@ -21,6 +21,7 @@ struct World {
   RendererFactory make_renderer;
   Zone zone;
   double confirm_s = 0.2;
+  double passable_below_m = 0;
 };
 
 // Reads [rig], [scene], [render] and [score].

@@ -14,6 +14,7 @@ struct FrameTruth {
   cv::Mat1w target;  // 0, or the number of the hazard's stretch. Only scored pixels have one.
   cv::Mat1b lips;    // 255 along the visible upper edge of every step.
   cv::Mat1b scored;  // 255 within the zone's region and range.
+  cv::Mat1w distant_target;  // As `target`, on a distant frame. It is empty on others.
 };
 
 // A view, and the direction in which its ranges are measured.

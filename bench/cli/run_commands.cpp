@@ -26,10 +26,35 @@ void SaveSuiteTables(const Suite& suite, const fs::path& run) {
   }
 }
 
+// NAME, or NAME=KIND, which then joins the detectors that the command line lists.
+std::string TimingReference(Arguments& arguments) {
+  const auto name_of = [](const std::string& entry) { return entry.substr(0, entry.find('=')); };
+  std::string name = name_of(arguments.time_against);
+  if (!name.empty() && !arguments.detectors.empty() &&
+      std::ranges::count(arguments.detectors, name, name_of) == 0) {
+    arguments.detectors.push_back(arguments.time_against);
+  }
+  return name;
+}
+
+void RefuseUnfairTiming(const Suite& suite, const std::string& reference) {
+  for (const Experiment& experiment : suite.experiments()) {
+    const Setup& setup = experiment.setups.front();
+    if (!reference.empty() && !(setup.Runs(reference) && setup.detectors.size() > 1)) {
+      throw InputError(
+          "--time-against needs {} and another detector in {}. Give the other as --detector NAME.",
+          reference, experiment.name);
+    }
+  }
+}
+
 }  // namespace
 
 ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
-  const Suite suite(arguments.suite, arguments.Overrides());
+  Arguments with_reference = arguments;
+  const std::string reference = TimingReference(with_reference);
+  const Suite suite(arguments.suite, with_reference.Overrides());
+  RefuseUnfairTiming(suite, reference);
   StartSuiteRun(arguments, suite);
   for (const TableSet& set : suite.Tables()) {
     if (set.prepare != nullptr) {
@@ -38,7 +63,8 @@ ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
   }
 
   const std::vector<TrialSpec> specs = suite.Trials();
-  const Workload workload = WorkloadOf(suite);
+  Workload workload = WorkloadOf(suite);
+  workload.time_against = reference;
   RunInto(specs, workload, arguments.output, console);
   SaveSuiteTables(suite, arguments.output);
   return FinishRun(specs, workload, arguments.output, console);

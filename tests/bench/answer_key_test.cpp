@@ -1,5 +1,6 @@
 #include "bench/answer_key.h"
 
+#include "bench/stretches.h"
 #include "tests/support.h"
 
 namespace stepbench {
@@ -30,7 +31,7 @@ FrameRecord Scored(const FrameTruth& truth, Task task, const cv::Mat1b& score) {
   const AnswerKey key(truth, task);
   FrameRecord record;
   key.CountPixels(score, record);
-  key.CountStretches(score, record);
+  Stretches(truth).Count(score, record);
   return record;
 }
 

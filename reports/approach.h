@@ -1,0 +1,34 @@
+#pragma once
+
+// How detection grows as the camera nears the hazard, over all the frames that a detector saw.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reports/record.h"
+#include "reports/statistics.h"
+
+namespace stepbench {
+
+// Each trial gives a bin one frame, the nearest to its middle.
+struct DistanceBin {
+  double distance_m = 0;
+  std::optional<Estimate> detection_rate;
+  std::optional<Estimate> false_alarm_rate;
+};
+
+// How far away the hazard is when its detection is first confirmed, and not matched in the control.
+struct FirstDetection {
+  // Reached or bettered by half of the trials, and by nine in ten. None if too few find it at all.
+  std::optional<double> median_m;
+  std::optional<double> p10_m;
+  bool at_least = false;  // Half found it at once, so starting farther off might give more.
+};
+
+[[nodiscard]] std::vector<DistanceBin> DetectionByDistance(
+    std::span<const TrialRecord* const> records);
+
+[[nodiscard]] FirstDetection FirstDetectionOf(std::span<const TrialRecord* const> records);
+
+}  // namespace stepbench

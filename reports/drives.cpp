@@ -1,0 +1,57 @@
+#include "reports/drives.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <ranges>
+
+#include "reports/outcome.h"
+
+namespace stepbench {
+namespace {
+
+// After a stop the robot drives on past whatever it was. Otherwise a detector that never stops
+// marking would be charged once a drive.
+int CountStops(const TrialRecord& record) {
+  int stops = 0;
+  for (std::span rest(record.control_frames);; ++stops) {
+    const auto streak = FirstStreak(rest, record.confirm_s, &FrameRecord::false_blob,
+                                    /*all_will_do=*/stops == 0);
+    if (streak.empty()) {
+      return stops;
+    }
+    const double clear_m = streak.front().travelled_m + *record.stop_spacing_m;
+    rest = rest.subspan(streak.data() + streak.size() - rest.data());
+    rest = {std::ranges::lower_bound(rest, clear_m, {}, &FrameRecord::travelled_m), rest.end()};
+  }
+}
+
+}  // namespace
+
+DriveFigures DriveFiguresOf(std::span<const TrialRecord* const> records) {
+  std::map<int, Share> stops_per_mm;
+  Share total;
+  for (const TrialRecord* record : records) {
+    if (record->stop_spacing_m && OutcomeOf(*record).false_stop.has_value()) {
+      const Share drive{CountStops(*record),
+                        std::lround(1000 * record->control_frames.back().travelled_m)};
+      stops_per_mm[record->trial] += drive;
+      total += drive;
+    }
+  }
+  if (total.total == 0) {
+    return {};
+  }
+  // Stops come in clusters, which the bootstrap sees. It cannot bound a count near 0, though.
+  Estimate rate = PoissonRate(total);
+  if (const auto drives = std::views::values(stops_per_mm); drives.size() > 1) {
+    const Estimate drawn = *PooledRatio(std::vector(drives.begin(), drives.end()));
+    rate = {rate.value, std::min(rate.low, drawn.low), std::max(rate.high, drawn.high)};
+  }
+  constexpr double kMmIn100M = 1e5;
+  return {.driven_m = total.total / 1000.0,
+          .false_stops_per_100m =
+              Estimate{kMmIn100M * rate.value, kMmIn100M * rate.low, kMmIn100M * rate.high}};
+}
+
+}  // namespace stepbench
