@@ -90,6 +90,7 @@ Setup ConfigureSetup(Options options) {
   setup.random = Random(seed, streams.use);
   setup.world = ConfigureWorld(options);
   setup.detectors = ConfigureDetectors(options);
+  setup.min_height = ConfigureHeightSearch(options.Section("min_height"));
   std::vector<std::string_view> known;
   std::ranges::transform(TableSets(), std::back_inserter(known), &TableSet::name);
   options.Texts("tables", setup.tables,
@@ -109,6 +110,12 @@ Suite::Suite(const std::string& name_or_path, const Settings& overrides,
   for (const SettingsFile& experiment : ExpandSuite(file, overrides)) {
     experiments_.push_back(MakeExperiment(experiment));
   }
+  RefuseUnseenHazards();
+}
+
+Suite::Suite(std::string name, const std::vector<SettingsFile>& experiments)
+    : name_(std::move(name)) {
+  std::ranges::transform(experiments, std::back_inserter(experiments_), MakeExperiment);
   RefuseUnseenHazards();
 }
 

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "bench/detector_pool.h"
+#include "bench/height_search_options.h"
 #include "bench/saved_suite.h"
+#include "bench/suite_file.h"
 #include "bench/tables/registry.h"
 #include "bench/trial_spec.h"
 #include "core/options.h"
@@ -24,6 +26,7 @@ struct Setup {
   World world;
   std::vector<std::shared_ptr<DetectorPool>> detectors;
   std::vector<std::string> tables;
+  HeightSearchOptions min_height;
 
   [[nodiscard]] bool Runs(const std::string& detector) const {
     return std::ranges::count(detectors, detector, &DetectorPool::name) > 0;
@@ -44,6 +47,7 @@ class Suite {
   // Checks every key in every condition, so that a mistake stops the run before any work.
   Suite(const std::string& name_or_path, const Settings& overrides,
         const std::filesystem::path& folder = {});
+  Suite(std::string name, const std::vector<SettingsFile>& experiments);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<Experiment>& experiments() const { return experiments_; }
