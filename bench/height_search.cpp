@@ -101,8 +101,8 @@ std::vector<int> HeightSearch::RungsBetween(double low_m, double high_m) const {
   return third > 0 ? std::vector{low + third, high - third} : std::vector<int>{};
 }
 
-// Untested heights where the answer may hide: at the crossing or, if there is none, on both sides
-// of the best height, since a detector may work in a narrow band only.
+// Untested heights where the answer may hide: at the crossing, and where detection falls again.
+// Without a crossing, on both sides of the best height, since a detector may work in a narrow band.
 std::vector<int> HeightSearch::RungsToScout(const MinHeight& fit) const {
   const std::size_t best = BestTested(fit);
   const bool has_peak = fit.status == HeightStatus::kAboveRange && fit.tested[best].found.count > 0;
@@ -111,9 +111,9 @@ std::vector<int> HeightSearch::RungsToScout(const MinHeight& fit) const {
     const double low_m = fit.tested[i - 1].height_m;
     const double high_m = fit.tested[i].height_m;
     const bool at_crossing = fit.h90_m > low_m && fit.h90_m <= high_m && !IsSettled(fit);
-    const bool at_peak = has_peak && (i == best || i == best + 1) &&
-                         high_m - low_m > options_.width_m + kHeightSlackM;
-    if (at_crossing || at_peak) {
+    const bool at_peak = has_peak && (i == best || i == best + 1);
+    const bool wide = high_m - low_m > options_.width_m + kHeightSlackM;
+    if (at_crossing || (wide && (at_peak || fit.works_to_m == low_m))) {
       std::ranges::copy(RungsBetween(low_m, high_m), std::back_inserter(rungs));
     }
   }

@@ -93,7 +93,7 @@ std::string MeasuredWords(const MinHeight& fit) {
   const double h90_cm = InCentimetres(fit.h90_m.value_or(0));
   const std::string from = fmt::format("{:.{}f}", h90_cm, h90_cm < 1 ? 2 : 1);
   const std::string heights =
-      fit.works_to_m ? fmt::format("from {} to {:g} cm", from, InCentimetres(*fit.works_to_m))
+      fit.works_to_m ? fmt::format("from {} to about {:g} cm", from, InCentimetres(*fit.works_to_m))
                      : fmt::format("of {} cm or more", from);
   return fmt::format("finds steps {} in 90% of trials ({}){}", heights, IntervalWords(fit),
                      fit.works_to_m ? ", but misses higher ones more often" : "");

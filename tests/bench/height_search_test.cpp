@@ -79,8 +79,14 @@ TEST(HeightSearch, NeedsHalfTheTrialsOfAGridOnSteepCurves) {
 
 TEST(HeightSearch, StoppingWhenItLooksGoodKeepsTheCoverage) {
   for (const KnownCurve& shape : kKnownCurves) {
-    EXPECT_GE(TallySearches(shape, 100, 0.01).coverage, 0.9) << shape.name;
+    EXPECT_GE(TallySearches(shape, 500, 0.01).coverage, 0.9) << shape.name;
   }
+}
+
+TEST(HeightSearch, FindsWhereDetectionFallsAgain) {
+  const KnownCurve curve{.scale_m = 1e-6, .falls_after_m = 0.04, .h90_m = 0.042};
+  // It passes 90% on its way down at 9.2 cm, between the first round's 6.5 and 11.5 cm.
+  EXPECT_NEAR(SearchCurve(curve, Random(1), 0.01).fit.works_to_m.value(), 0.092, 0.025);
 }
 
 TEST(HeightSearch, StopsEarlyOutsideTheRange) {

@@ -33,7 +33,7 @@ TEST_F(MinHeightProgram, MasksThatIgnoreTheSceneGetNoHeight) {
   ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0) << complaint;
   Random random(1);
   const auto speckle = [&](cv::Mat1b& mask) {
-    std::ranges::generate(mask, [&] { return random.Chance(0.05) ? 255 : 0; });
+    std::generate(mask.begin(), mask.end(), [&] { return random.Chance(0.05) ? 255 : 0; });
   };
   EXPECT_EQ(StatusOfMasks([](cv::Mat1b& mask) { mask = 255; }), "unreliable");
   EXPECT_EQ(StatusOfMasks([](cv::Mat1b& mask) { mask.rowRange(180, 190) = 255; }), "unreliable");

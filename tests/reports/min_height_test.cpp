@@ -38,14 +38,16 @@ TEST(PeakedFit, PoolsViolatorsOnBothSidesByTheirWeights) {
 TEST(MinHeight, IntervalCoversTheTruthOfKnownCurves) {
   constexpr int kRepeats = 500;
   for (const KnownCurve& shape : kKnownCurves) {
-    for (const bool paired : {false, true}) {
+    for (const auto& [trials, paired] :
+         {std::pair(20, false), {20, true}, {35, false}, {35, true}}) {
       int covered = 0;
       for (int repeat = 0; repeat < kRepeats; ++repeat) {
         const Random random = Random(1).Fork(repeat);
         const KnownCurve curve = shape.PlacedAtRandom(random, paired);
-        covered += curve.IsCoveredBy(curve.FitOnGrid(random, 35)) ? 1 : 0;
+        covered += curve.IsCoveredBy(curve.FitOnGrid(random, trials)) ? 1 : 0;
       }
-      std::cout << shape.name << (paired ? ", paired: " : ": ") << covered << " covered\n";
+      std::cout << shape.name << ", " << trials << (paired ? ", paired: " : ": ") << covered
+                << " covered\n";
       EXPECT_GE(covered, 0.9 * kRepeats) << shape.name;
     }
   }
@@ -76,7 +78,7 @@ TEST(MinHeight, BeingSureTakes35HitsIn35) {
 }
 
 TEST(MinHeight, GivesTheRangeThatWorksButTakesNoLapseForAFall) {
-  EXPECT_THAT(FitOfHits({0, 40, 40, 20, 5}).Sentence(), HasSubstr("from 3.8 to 6 cm"));
+  EXPECT_THAT(FitOfHits({0, 40, 40, 20, 5}).Sentence(), HasSubstr("from 3.8 to about 6 cm"));
   EXPECT_FALSE(FitOfHits({0, 40, 40, 35}).works_to_m);
 }
 
