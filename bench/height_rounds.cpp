@@ -73,7 +73,7 @@ Suite LadderSuite(const std::string& name_or_path, const Settings& overrides, st
     throw InputError("{} has no height to search. Choose a scene.family that takes {}.", file.name,
                      kHeightKey);
   }
-  return {file.name, experiments};
+  return {experiments, file.name};
 }
 
 HeightRounds::HeightRounds(const Suite& ladder_suite) : candidates_(ladder_suite.Trials()) {

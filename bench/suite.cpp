@@ -113,7 +113,7 @@ Suite::Suite(const std::string& name_or_path, const Settings& overrides,
   RefuseUnseenHazards();
 }
 
-Suite::Suite(std::string name, const std::vector<SettingsFile>& experiments)
+Suite::Suite(const std::vector<SettingsFile>& experiments, std::string name)
     : name_(std::move(name)) {
   std::ranges::transform(experiments, std::back_inserter(experiments_), MakeExperiment);
   RefuseUnseenHazards();

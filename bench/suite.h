@@ -47,7 +47,7 @@ class Suite {
   // Checks every key in every condition, so that a mistake stops the run before any work.
   Suite(const std::string& name_or_path, const Settings& overrides,
         const std::filesystem::path& folder = {});
-  Suite(std::string name, const std::vector<SettingsFile>& experiments);
+  Suite(const std::vector<SettingsFile>& experiments, std::string name);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<Experiment>& experiments() const { return experiments_; }

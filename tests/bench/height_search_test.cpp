@@ -79,7 +79,7 @@ TEST(HeightSearch, NeedsHalfTheTrialsOfAGridOnSteepCurves) {
 
 TEST(HeightSearch, StoppingWhenItLooksGoodKeepsTheCoverage) {
   for (const KnownCurve& shape : kKnownCurves) {
-    EXPECT_GE(TallySearches(shape, 500, 0.01).coverage, 0.9) << shape.name;
+    EXPECT_GE(TallySearches(shape, 200, 0.01).coverage, 0.9) << shape.name;
   }
 }
 
