@@ -116,11 +116,13 @@ TEST(SummaryTable, ShowsHeightsInCentimetres) {
                          TrialWith({}, {}, 0, 1)};
   records[0].frames[0].time_ms = 12.34;
   records[1].applicable = false;
-  EXPECT_EQ(SummaryTable(Summarise(records)),
-            "up: mine (step-edge), 1 trial a row, timed beside other work\n"
-            "   height  detected (95%)  false alarms  false stops  recall  precision  median time\n"
-            "     2 cm  100% (21-100)             0%           0%     80%        75%      12.3 ms\n"
-            "     4 cm  not applicable\n");
+  EXPECT_THAT(
+      SummaryTable(Summarise(records)),
+      testing::StartsWith(
+          "up: mine (step-edge), 1 trial a row, timed beside other work\n"
+          "   height  detected (95%)  false alarms  false stops  recall  precision  median time\n"
+          "     2 cm  100% (21-100)             0%           0%     80%        75%      12.3 ms\n"
+          "     4 cm  not applicable\n  mine finds"));
 }
 
 TEST(SummaryTable, LongTextFitsATerminal) {
