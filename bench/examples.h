@@ -12,6 +12,8 @@ namespace stepbench {
 
 using SourceOpener = std::function<std::unique_ptr<FrameSource>(const TrialSpec&)>;
 
+// Opens again the sequences of the worst misses and false alarms among the records in `run`, and
+// saves pictures of them there for the report.
 void DrawExamples(const std::vector<TrialSpec>& specs, const SourceOpener& open,
                   const std::filesystem::path& run);
 

@@ -1,16 +1,29 @@
 #pragma once
 
-#include <string>
+#include <vector>
 
 #include "bench/answer_key.h"
 #include "core/frame.h"
+#include "reports/overlay_colours.h"
 
 namespace stepbench {
 
 // Near is bright, far is dark, and invalid is black.
 [[nodiscard]] cv::Mat3b DepthPicture(const DepthImage& depth);
 
-// Positives by whether they are right, and the truth that they missed. Unscored pixels are dimmed.
+struct OverlayLayer {
+  OverlayColour colour;
+  cv::Mat1b mask;
+};
+
+// From the bottom up: unscored pixels, the truth that was missed, and positives by whether they are
+// right.
+[[nodiscard]] std::vector<OverlayLayer> ScoredLayers(const cv::Mat1b& score, const AnswerKey& key);
+
+// The layer as an image to lay over a picture that was Shrunk to `side_px`.
+[[nodiscard]] cv::Mat4b Transparency(const OverlayLayer& layer, int side_px);
+
+// The picture under all its ScoredLayers.
 [[nodiscard]] cv::Mat3b DrawScored(const cv::Mat3b& picture, const cv::Mat1b& score,
                                    const AnswerKey& key);
 

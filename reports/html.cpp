@@ -1,10 +1,9 @@
 #include "reports/html.h"
 
-#include <set>
-
 #include <yaml-cpp/binary.h>
 
 #include "core/resource.h"
+#include "reports/clips.h"
 #include "reports/extra_table.h"
 #include "reports/overlay_colours.h"
 #include "reports/run_info.h"
@@ -20,37 +19,64 @@ std::string_view ReportAsset(std::string_view name) {
   return FindResource(ReportAssets(), name).value();
 }
 
-std::string JpegUrl(const std::filesystem::path& path) {
+std::string ImageUrl(const std::filesystem::path& path) {
   const std::string bytes = ReadFile(path);
-  return "data:image/jpeg;base64," +
-         YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  return fmt::format(
+      "data:image/{};base64,{}", path.extension() == ".png" ? "png" : "jpeg",
+      YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()));
 }
 
-Json ExamplesJson(const std::filesystem::path& run, const std::vector<TrialRecord>& records) {
-  Json examples = Json::array();
-  std::set<std::string> shown;  // Conditions may share the picture of their control.
-  for (const TrialRecord& record : records) {
-    for (const Example& example : record.examples) {
-      if (std::filesystem::exists(run / example.file) && shown.insert(example.file).second) {
-        examples.push_back({{"experiment", record.experiment},
-                            {"detector", record.detector},
-                            {"condition", ConditionToJson(record.condition)},
-                            {"trial", record.trial},
-                            {"frame", example.frame},
-                            {"control", example.control},
-                            {"url", JpegUrl(run / example.file)}});
+// Adds to `images` those of the clip that it lacks, and returns their size.
+std::size_t EmbedImages(const Json& clip, const std::filesystem::path& folder, Json& images) {
+  std::size_t bytes = 0;
+  for (const Json& frame : clip.at("frames")) {
+    for (const Json& file : frame.at("files")) {
+      const std::string name = file;
+      const std::filesystem::path path = folder / std::filesystem::path(name).filename();
+      if (!images.contains(name) && std::filesystem::is_regular_file(path)) {
+        const std::string url = ImageUrl(path);
+        bytes += url.size();
+        images[name] = url;
       }
     }
   }
-  return examples;
+  return bytes;
 }
 
-Json LegendJson() {
-  Json legend = Json::array();
-  for (const OverlayColour& colour : {kFoundColour, kMissedColour, kFalseColour, kIgnoredColour}) {
-    legend.push_back({{"meaning", colour.meaning}, {"rgb", colour.rgb}});
+// Takes clips until their images fill the page's allowance.
+void AddClips(const std::filesystem::path& run, Json& data) {
+  constexpr std::size_t kMostImageBytes = 4'000'000;
+  data["clips"] = Json::array();
+  data["images"] = Json::object();
+  if (!std::filesystem::exists(run / kClipIndexFile)) {
+    return;
   }
-  return legend;
+  ReadJson(run / kClipIndexFile, [&](const Json& clips) {
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < clips.size() && bytes < kMostImageBytes; ++i) {
+      bytes += EmbedImages(clips.at(i), run / kClipFolder, data["images"]);
+      data["clips"].push_back(clips.at(i));
+    }
+  });
+}
+
+// From the bottom up.
+Json LayersJson() {
+  Json layers = Json::array();
+  for (const OverlayColour& colour :
+       {kUnscoredColour, kMissedColour, kIgnoredColour, kFalseColour, kFoundColour}) {
+    layers.push_back({{"name", colour.name}, {"meaning", colour.meaning}, {"rgb", colour.rgb}});
+  }
+  return layers;
+}
+
+std::string PageScripts() {
+  std::string scripts;
+  for (const char* name : {"chart.min.js", "text.js", "plot.js", "heat_map.js", "charts.js",
+                           "tables.js", "clips.js", "answer.js", "page.js"}) {
+    scripts += fmt::format("<script>{}</script>\n", ReportAsset(name));
+  }
+  return scripts;
 }
 
 Json JsonIfPresent(const std::filesystem::path& path) {
@@ -72,19 +98,17 @@ std::string ScriptSafe(const Json& json) {
 
 }  // namespace
 
-std::string ReportHtml(const std::filesystem::path& run, const std::vector<TrialRecord>& records,
-                       const Summary& summary) {
+std::string ReportHtml(const std::filesystem::path& run, const Summary& summary) {
   Json data = SummaryToJson(summary);
   data["height_key"] = kHeightKey;
   data["run"] = JsonIfPresent(run / kRunInfoFile);
   data["tables"] = JsonIfPresent(run / kExtraTablesFile);
-  data["legend"] = LegendJson();
-  data["examples"] = ExamplesJson(run, records);
-  return fmt::format(
-      fmt::runtime(ReportAsset("report.html")), fmt::arg("style", ReportAsset("report.css")),
-      fmt::arg("data", ScriptSafe(data)), fmt::arg("chart_library", ReportAsset("chart.min.js")),
-      fmt::arg("text", ReportAsset("text.js")), fmt::arg("charts", ReportAsset("charts.js")),
-      fmt::arg("page", ReportAsset("page.js")));
+  data["run_folder"] = run.string();
+  data["layers"] = LayersJson();
+  AddClips(run, data);
+  return fmt::format(fmt::runtime(ReportAsset("report.html")),
+                     fmt::arg("style", ReportAsset("report.css")),
+                     fmt::arg("data", ScriptSafe(data)), fmt::arg("scripts", PageScripts()));
 }
 
 }  // namespace stepbench

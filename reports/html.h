@@ -2,17 +2,13 @@
 
 #include <filesystem>
 #include <string>
-#include <vector>
 
-#include "reports/record.h"
 #include "reports/summary.h"
 
 namespace stepbench {
 
 // One page that needs no other file. Example frames and run.json are read from `run`, where they
 // are present.
-[[nodiscard]] std::string ReportHtml(const std::filesystem::path& run,
-                                     const std::vector<TrialRecord>& records,
-                                     const Summary& summary);
+[[nodiscard]] std::string ReportHtml(const std::filesystem::path& run, const Summary& summary);
 
 }  // namespace stepbench

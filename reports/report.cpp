@@ -12,7 +12,7 @@ Summary WriteReports(const std::filesystem::path& run) {
   WriteJson(run / "summary.json", SummaryToJson(summary));
   WriteFile(run / "summary.csv", SummaryCsv(summary));
   WriteFile(run / "frames.csv", FramesCsv(records));
-  WriteFile(run / "report.html", ReportHtml(run, records, summary));
+  WriteFile(run / "report.html", ReportHtml(run, summary));
   return summary;
 }
 

@@ -1,4 +1,4 @@
-// Rates against the height or, failing that, against the first axis of the sweep.
+// Which charts an experiment gets. Each function gives a list of plots, empty if there is no data.
 'use strict';
 
 // Okabe and Ito's colour-blind set. Its length and that of the marks share no factor, so 35 series
@@ -8,156 +8,154 @@ const MARKS = [
   {style: 'circle', glyph: '●'}, {style: 'rect', glyph: '■'}, {style: 'triangle', glyph: '▲'},
   {style: 'rectRot', glyph: '◆'}, {style: 'crossRot', glyph: '✕'},
 ];
-const CHARTS = [
-  {title: 'Detection rate', figure: 'detection_rate', dashed: 'false_alarm_rate',
-   note: 'dashed: false alarms'},
-  {title: 'Recall', figure: 'recall'},
-  {title: 'Precision', figure: 'precision'},
-];
+const DETECTORS = distinct(report.rows.map(row => row.detector));
+const DEFAULT_SCORE = 128;
 
-Chart.defaults.animation = false;
-Chart.defaults.font.family = 'system-ui, sans-serif';
-Chart.defaults.color = '#5c6776';
-Chart.defaults.borderColor = '#edf0f3';
-
-function axisOf(rows) {
-  const keys = Object.keys(rows[0].condition);
-  const key = keys.includes(report.height_key) ? report.height_key : keys[0];
-  if (key === undefined) return null;
-  const isHeight = key === report.height_key;
-  const numeric = rows.every(row => typeof row.condition[key] === 'number');
-  const convert = !numeric ? valueText : isHeight ? centimetres : Number;
-  const x = row => convert(row.condition[key]);
-  return {key, numeric, x, title: isHeight ? 'height (cm)' : key, values: [...new Set(rows.map(x))]};
+// The axes on which the items differ come first, and of those the height.
+function axesOf(items) {
+  const keys = Object.keys(items[0]?.condition ?? {});
+  const axes = keys.map(key => {
+    const isHeight = key === report.height_key;
+    const numeric = items.every(item => typeof item.condition[key] === 'number');
+    const convert = !numeric ? valueText : isHeight ? centimetres : Number;
+    const of = item => convert(item.condition[key]);
+    const varies = distinct(items.map(of)).length > 1;
+    return {key, of, varies, isHeight, title: isHeight ? 'height (cm)' : key};
+  });
+  return axes.sort((a, b) => b.varies - a.varies || b.isHeight - a.isHeight);
 }
 
-// One for each detector and each value of the other axes. A detector with only one series keeps its
-// colour from one experiment to the next.
-function seriesOf(rows, axis) {
-  const name = row =>
-    [`${row.detector} (${row.task})`, conditionText(row.condition, axis.key)]
-      .filter(Boolean).join(', ');
-  const groups = groupBy(rows, name);
-  const oneEach = groups.length === new Set(rows.map(row => row.detector)).size;
-  const detectors = [...new Set(report.rows.map(row => row.detector))];
+const NO_AXIS = {of: () => 'all trials', title: ''};
+const seriesName = (item, ...keys) =>
+  joined(item.detector, conditionText(item.condition ?? {}, ...keys));
+
+// One for each detector and each value of the axes but `key`. A detector with only one series keeps
+// its colour from one chart to the next.
+function seriesOf(items, key, pointsOf) {
+  const groups = groupBy(items, item => seriesName(item, key));
+  const oneEach = groups.length === distinct(items.map(item => item.detector)).length;
   return groups.map(([label, members], place) => {
-    const index = oneEach ? detectors.indexOf(members[0].detector) : place;
-    return {
-      label,
-      rows: axis.numeric ? members.sort((a, b) => axis.x(a) - axis.x(b)) : members,
-      colour: COLOURS[index % COLOURS.length],
-      mark: MARKS[index % MARKS.length],
-    };
+    const index = oneEach ? DETECTORS.indexOf(members[0].detector) : place;
+    return {label, points: members.flatMap(pointsOf),
+            colour: COLOURS[index % COLOURS.length], mark: MARKS[index % MARKS.length]};
   });
 }
 
-function legendEntry({label, colour, mark}) {
-  return element('span', {}, element('span', {style: `color: ${colour}`}, `${mark.glyph} `), label);
+function plotAlong(axis, items, pointOf, plot) {
+  if (items.length === 0) return [];
+  const series = seriesOf(items, axis.key, item => ({x: axis.of(item), ...pointOf(item)}));
+  series.forEach(({points}) => points.sort((a, b) => typeof a.x === 'number' ? a.x - b.x : 0));
+  return [{x: {title: axis.title}, y: PERCENT, series, ...plot}];
 }
 
-function pointsOf(series, axis, figure, part) {
-  return series.rows.map(row => ({
-    x: axis.x(row),
-    y: row[figure][part] === null ? null : 100 * row[figure][part],
-    estimate: row[figure],
+function figurePlot(rows, figure, plot, chance) {
+  const measured = rows.filter(row => hasValue(row[figure]));
+  const pointOf = row => ({...row[figure], chance: row[chance]?.value});
+  return plotAlong(axesOf(rows)[0] ?? NO_AXIS, measured, pointOf, plot);
+}
+
+const inCentimetres = estimate => Object.fromEntries(
+  Object.entries(estimate).map(([part, metres]) => [part, metres && centimetres(metres)]));
+const isMeasured = height => height.status === 'measured' && hasValue(height.h90_m);
+
+function designPlot({heights}) {
+  const [axis] = axesOf(heights);
+  if (!axis?.varies || !heights.some(isMeasured)) return [];
+  const gap = {value: null, low: null, high: null};
+  const pointOf = height => isMeasured(height) ? inCentimetres(height.h90_m) : gap;
+  return plotAlong(axis, heights, pointOf, {
+    title: 'Minimum height', y: {title: 'h90 (cm)', text: value => String(rounded(value))},
+    note: 'Lower is better. A gap is where the tested heights gave no h90.',
+  });
+}
+
+function detectionPlot({rows, heights}) {
+  const note = 'Trials detected. Dashed: false alarms, the chance level.';
+  const plots = figurePlot(rows, 'detection_rate', {title: 'Detection rate', note},
+    'false_alarm_rate');
+  const measured = heights.filter(isMeasured);
+  if (plots.length === 0 || measured.length === 0) return plots;
+  for (const series of plots[0].series) {
+    const height = measured.find(item => seriesName(item) === series.label);
+    series.crossing = height && inCentimetres(height.h90_m);
+  }
+  return [{...plots[0], level: 0.9, note: `${note} Dotted: h90, with its interval as a bar.`}];
+}
+
+const recallPlot = ({rows}) => figurePlot(rows, 'recall',
+  {title: 'Recall', note: 'The share of the hazard that was marked.'});
+const precisionPlot = ({rows}) => figurePlot(rows, 'precision',
+  {title: 'Precision', note: 'The share of the marks that were right.'});
+
+// Where there is a hazard, the controls are short and the table says enough.
+const falseStopPlot = ({rows}) => rows.some(row => hasValue(row.detection_rate)) ? [] :
+  figurePlot(rows, 'false_stops_per_100m', {
+    title: 'False stops per 100 m', note: 'On ground without a hazard. Lower is better.',
+    y: {text: value => String(rounded(value))},
+  });
+
+function thresholdPlot({totals}) {
+  const pointsOf = total => (total.thresholds ?? [])
+    .filter(({precision, recall}) => precision !== null && recall !== null)
+    .map(({score, precision, recall}) => ({
+      x: recall, value: precision, radius: score === DEFAULT_SCORE ? 7 : 2.5,
+      name: `score ${score} or more: recall ${PERCENT.text(recall)}`,
+    }));
+  const series = seriesOf(totals, null, pointsOf).filter(({points}) => points.length > 0);
+  return series.length === 0 ? [] : [{
+    title: 'Precision against recall', series,
+    note: `Over the score threshold, in all conditions. The large mark is at ${DEFAULT_SCORE}, ` +
+      'which all other figures use.',
+    x: {...PERCENT, title: 'recall'}, y: {...PERCENT, title: 'precision'},
+  }];
+}
+
+function heatMaps({rows}) {
+  const measured = rows.filter(row => hasValue(row.detection_rate));
+  const [x, y] = axesOf(measured);
+  if (!y?.varies) return [];
+  return groupBy(measured, row => seriesName(row, x.key, y.key)).map(([name, members]) => ({
+    title: 'Detection rate map', note: `${name}: per cent of trials detected.`, x, y,
+    configOf: heatMapConfig,
+    cells: members.map(row => ({x: x.of(row), y: y.of(row), estimate: row.detection_rate})),
   }));
 }
 
-function lineDatasets(series, axis, {figure, dashed}) {
-  const {label, colour, mark} = series;
-  const line = {borderColor: colour, backgroundColor: colour, pointStyle: mark.style, clip: 8};
-  const edge = {borderWidth: 0, pointRadius: 0, pointHitRadius: 0, pointHoverRadius: 0, order: 1};
-  return [
-    {...line, label, data: pointsOf(series, axis, figure, 'value'), borderWidth: 2, pointRadius: 4},
-    {...edge, data: pointsOf(series, axis, figure, 'low')},
-    {...edge, data: pointsOf(series, axis, figure, 'high'), fill: '-1',
-     backgroundColor: `${colour}20`},
-    ...dashed ? [{...line, label: `${label}, false alarms`, borderWidth: 1.5, borderDash: [5, 4],
-                  pointRadius: 0, pointHitRadius: 5,
-                  data: pointsOf(series, axis, dashed, 'value')}] : [],
-  ];
-}
-
-function barDatasets(series, axis, {figure, dashed}) {
-  const data = pointsOf(series, axis, figure, 'value');
-  data.forEach((point, i) => point.chance = dashed ? series.rows[i][dashed].value : null);
-  return [{label: series.label, data, backgroundColor: `${series.colour}b0`, maxBarThickness: 48}];
-}
-
-// Draws on each bar its interval and, dashed, its chance level.
-const whiskers = {
-  id: 'whiskers',
-  afterDatasetsDraw(chart) {
-    const y = share => chart.scales.y.getPixelForValue(100 * share);
-    const stroke = (dashes, x0, y0, x1, y1) => {
-      chart.ctx.setLineDash(dashes);
-      chart.ctx.stroke(new Path2D(`M ${x0} ${y0} L ${x1} ${y1}`));
-    };
-    chart.ctx.save();
-    chart.ctx.strokeStyle = '#1c2430';
-    chart.data.datasets.forEach(({data}, i) => data.forEach(({estimate, chance}, j) => {
-      const {x, width} = chart.getDatasetMeta(i).data[j];
-      if (estimate.value !== null) stroke([], x, y(estimate.low), x, y(estimate.high));
-      if (chance !== null) stroke([4, 3], x - width / 2, y(chance), x + width / 2, y(chance));
-    }));
-    chart.ctx.restore();
-  },
-};
-
-function chartOptions(axis, asLines) {
-  const tickTestedValues = scale =>
-    scale.ticks = [...axis.values].sort((a, b) => a - b).map(value => ({value}));
-  const x = asLines ?
-    {type: 'linear', bounds: 'data', afterBuildTicks: tickTestedValues,
-     ticks: {callback: String, maxRotation: 0}} :
-    {labels: axis.values};
-  return {
-    maintainAspectRatio: false,
-    layout: {padding: {top: 6, right: 6}},
-    scales: {
-      x: {...x, title: {display: true, text: axis.title}},
-      y: {min: 0, max: 100, ticks: {stepSize: 25, callback: value => `${value}%`}},
-    },
-    plugins: {
-      legend: {display: false},
-      tooltip: {
-        filter: item => item.dataset.label !== undefined,
-        callbacks: {
-          label: ({dataset, raw: {estimate}}) =>
-            `${dataset.label}: ${percentText(estimate)} (${intervalText(estimate)})`,
-        },
-      },
-    },
+// One condition at a time, starting with the middle one.
+function appendDistanceChart(parent, {name, rows}) {
+  const conditions = groupBy(rows.filter(row => row.by_distance?.length > 0),
+    row => conditionText(row.condition));
+  if (conditions.length === 0) return;
+  const control = element('select', {ariaLabel: 'Condition'},
+    conditions.map(([text]) => element('option', {}, text)));
+  control.selectedIndex = Math.floor(conditions.length / 2);
+  const pointsOf = row => row.by_distance.map(bin =>
+    ({x: rounded(bin.distance_m), ...bin.detection_rate, chance: bin.false_alarm_rate?.value}));
+  const draw = () => {
+    const [text, members] = conditions[control.selectedIndex];
+    return appendChart(parent, name, {
+      title: 'Detection against distance', x: {title: 'distance (m)'}, y: PERCENT,
+      note: `${joined('During the approach', text)}. Dashed: the chance level.`,
+      series: seriesOf(members.map(row => ({...row, condition: {}})), null, pointsOf),
+      control: conditions.length > 1 ? control : null,
+    });
+  };
+  let figure = draw();
+  control.onchange = () => {
+    Chart.getChart(figure.querySelector('canvas')).destroy();
+    const next = draw();
+    figure.replaceWith(next);
+    figure = next;
+    control.focus();
   };
 }
 
-function drawChart(canvas, allSeries, axis, chart) {
-  const asLines = axis.numeric && axis.values.length > 1;
-  const barAxis = {...axis, x: row => String(axis.x(row)), values: axis.values.map(String)};
-  const datasets = allSeries.flatMap(series =>
-    asLines ? lineDatasets(series, axis, chart) : barDatasets(series, barAxis, chart));
-  new Chart(canvas, {
-    type: asLines ? 'line' : 'bar',
-    data: {datasets},
-    options: chartOptions(asLines ? axis : barAxis, asLines),
-    plugins: asLines ? [] : [whiskers],
-  });
-}
-
-// Chart.js takes its size from the page, so `parent` must be on it already.
-function appendCharts(parent, rows) {
-  const measured = rows.filter(row => row.detection_rate.value !== null);
-  const axis = measured.length > 0 ? axisOf(measured) : null;
-  if (axis === null) return;
-  const allSeries = seriesOf(measured, axis);
+function appendCharts(parent, experiment) {
   const grid = element('div', {className: 'charts'});
-  parent.append(element('div', {className: 'legend'}, allSeries.map(legendEntry)), grid);
-  const canvases = CHARTS.map(({title, note}) => {
-    const canvas = element('canvas', {role: 'img', ariaLabel: `${title} against ${axis.title}`});
-    grid.append(element('figure', {},
-      element('figcaption', {}, element('b', {}, title), note ?? null),
-      element('div', {className: 'plot'}, canvas)));
-    return canvas;
-  });
-  CHARTS.forEach((chart, i) => drawChart(canvases[i], allSeries, axis, chart));
+  parent.append(grid);
+  const append = (...kinds) => kinds.flatMap(plotsOf => plotsOf(experiment))
+    .forEach(plot => appendChart(grid, experiment.name, plot));
+  append(designPlot, detectionPlot, falseStopPlot, recallPlot, precisionPlot);
+  appendDistanceChart(grid, experiment);
+  append(thresholdPlot, heatMaps);
 }

@@ -1,6 +1,7 @@
 #include "reports/report.h"
 
 #include "core/json.h"
+#include "reports/clip_choice.h"
 #include "reports/run_info.h"
 #include "tests/reports/records.h"
 #include "tests/support.h"
@@ -14,7 +15,6 @@ TEST(Records, ComeBackWholeAndInTheOrderOfTheSuite) {
   record.detector = "../a/b";
   record.task = Task::kObstacle;
   record.frames[0].distance_m = 0.1 + 0.2;
-  record.examples = {{.file = "a.jpg", .frame = 3, .control = true}};
   SaveRecord(run.path(), record);
   SaveRecord(run.path(), TrialWith({}, {}, 9999));
   WriteFile(run / "records/interrupted.json.partial", "{");
@@ -28,7 +28,6 @@ TEST(Records, ComeBackWholeAndInTheOrderOfTheSuite) {
   EXPECT_EQ(loaded[1].frames.at(0).height_m, std::nullopt);
   EXPECT_EQ(loaded[1].frames.at(0).pixels.false_positives[kDefaultThreshold], 9);
   EXPECT_EQ(loaded[1].control_frames.at(0).index, 4);
-  EXPECT_TRUE(loaded[1].examples.at(0).control);
 }
 
 TEST(Records, AbsentDamagedAndNewerOnesAreRefused) {
@@ -82,10 +81,9 @@ TEST(Reports, UsersTextStaysText) {
 
 TEST(Reports, PageHoldsItsPicturesLibraryAndRunInfo) {
   const TemporaryFolder run;
-  TrialRecord record = TrialWith({FrameWith(0, 5)});
-  record.examples = {{.file = "a.jpg"}, {.file = "deleted.jpg"}};
-  WriteFile(run / "a.jpg", "Man");
-  SaveRecord(run.path(), record);
+  SaveRecord(run.path(), TrialWith({FrameWith(0, 5)}));
+  SaveClips(run.path(), {{.frames = {{.files = {{"colour", "a.jpg"}, {"depth", "gone.jpg"}}}}}});
+  WriteFile(run / "examples/a.jpg", "Man");
   SaveRunInfo(run.path(), {.suite = "quick", .processor = "Z80", .threads = 3});
   WriteReports(run.path());
 
@@ -94,6 +92,54 @@ TEST(Reports, PageHoldsItsPicturesLibraryAndRunInfo) {
   for (const char* part : {"data:image/jpeg;base64,TWFu", "Chart.js v", R"("processor":"Z80")"}) {
     EXPECT_NE(page.find(part), std::string::npos) << part;
   }
+}
+
+TEST(Reports, PageStaysSmallHoweverManyClipsThereAre) {
+  const TemporaryFolder run;
+  SaveRecord(run.path(), TrialWith({FrameWith(0, 5)}));
+  std::vector<Clip> clips;
+  for (int i = 0; i < 40; ++i) {
+    const std::string name = fmt::format("{}.jpg", i);
+    WriteFile(run / "examples" / name, std::string(200'000, 'x'));
+    clips.push_back({.frames = {{.files = {{"colour", name}}}}});
+  }
+  SaveClips(run.path(), clips);
+  WriteReports(run.path());
+  EXPECT_THAT(std::filesystem::file_size(run / "report.html"),
+              testing::AllOf(testing::Gt(3'000'000U), testing::Lt(5'000'000U)));
+}
+
+TEST(Clips, TheHighestMissComesFirstAndAPassableStepIsNoMiss) {
+  std::vector<TrialRecord> records;
+  for (const int found : {0, 2, 1, 0, 6, 10, 8}) {
+    const int trial = static_cast<int>(records.size());
+    records.push_back(TrialWith({FrameWith(0, found)}, {FrameWith(0, 0)}, trial));
+    records.back().true_height_m = trial == 0 ? -0.02 : -0.1;
+  }
+  records[3].passable = true;
+
+  const std::vector<ClipChoice> choices = ChooseClips(records);
+  ASSERT_EQ(choices.size(), 3U);
+  EXPECT_EQ(choices[0].record->trial, 2);
+  EXPECT_EQ(choices[1].record->trial, 6);
+  EXPECT_EQ(choices[1].clip.kind, "Typical success");
+  EXPECT_EQ(choices[2].record->trial, 1);
+}
+
+TEST(Clips, ALongDriveIsShownOnceAndAroundItsWorstFrame) {
+  std::vector<FrameRecord> drive;
+  for (int index = 0; index < 500; ++index) {
+    drive.push_back(FrameWith(index, 0, 0, index == 321 ? 90 : 0));
+    drive.back().false_blob = index == 320 || index == 321;
+  }
+  const std::vector records = {TrialWith({}, drive, 0, 0), TrialWith({}, drive, 0, 1)};
+
+  const std::vector<ClipChoice> choices = ChooseClips(records);
+  ASSERT_EQ(choices.size(), 1U);
+  EXPECT_TRUE(choices[0].control);
+  EXPECT_EQ(choices[0].clip.key_frame, 321);
+  EXPECT_EQ(std::ssize(choices[0].clip.frames), kMostClipFrames);
+  EXPECT_THAT(choices[0].clip.frames, testing::Contains(testing::Field(&ClipFrame::index, 321)));
 }
 
 }  // namespace
