@@ -40,10 +40,15 @@ function ratesSentence(total, allRows) {
   return `${total.detector} ${parts.join(' and ') || 'has no figures on this hazard'}.`;
 }
 
+function heightSentence({condition, sentence}) {
+  const where = conditionText(condition);
+  return where ? `With ${where}, ${sentence}` : sentence;
+}
+
 function sentencesOf({totals, rows, heights}) {
   return totals.flatMap(total => {
     const own = heights.filter(height => height.detector === total.detector);
-    return own.length > 0 ? own.map(height => height.sentence) : ratesSentence(total, rows);
+    return own.length > 0 ? own.map(heightSentence) : ratesSentence(total, rows);
   });
 }
 
