@@ -35,7 +35,7 @@ function ratesSentence(total, allRows) {
     !detected && hasValue(stops) ?
       `makes ${rounded(stops.value)} false stops per 100 m (95% interval ${rounded(stops.low)} ` +
         `to ${rounded(stops.high)})` :
-      stopped && `stops for nothing in ${stopped} of controls`,
+      stopped && `stops falsely in ${stopped} of controls`,
   ].filter(Boolean);
   return `${total.detector} ${parts.join(' and ') || 'has no figures on this hazard'}.`;
 }

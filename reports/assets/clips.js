@@ -25,7 +25,7 @@ function clipFigure(clip, toggles) {
                    ...report.layers.map(layer => layer.name).filter(isOn)];
     stack.replaceChildren(...names.filter(name => frame.files[name] in report.images)
       .map(name => element('img', {src: report.images[frame.files[name]], alt: name})));
-    caption.textContent = `Frame ${frame.index}: ${frame.caption}`;
+    caption.textContent = `Frame ${frame.index}: ${frame.caption}.`;
   };
   slider.addEventListener('input', draw);
   toggles.addEventListener('change', draw);

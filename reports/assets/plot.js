@@ -86,7 +86,7 @@ function plotConfig(plot) {
   const asLines = x.max !== undefined ||
     (values.length > 1 && values.every(value => typeof value === 'number'));
   const xScale = !asLines ? {labels: values.map(String)} :
-    x.max === undefined ? {type: 'linear', bounds: 'data', ticks: {maxRotation: 0, includeBounds: false}} :
+    x.max === undefined ? {type: 'linear', ticks: {maxRotation: 0}} :
     {type: 'linear', min: 0, max: x.max, ticks: {stepSize: x.step, callback: x.text}};
   return {
     type: asLines ? 'line' : 'bar',
