@@ -60,8 +60,8 @@ TEST(Reports, SummaryHasNullsWhereNothingWasCounted) {
   EXPECT_EQ(summary.at("rows").at(1).at("detection_rate"), nothing);
   EXPECT_EQ(summary.at("totals").at(0).at("hazard_free_false_positive_rate"), nothing);
   EXPECT_THAT(ReadFile(run / "summary.csv"),
-              testing::StartsWith("experiment,detector,task,scene.height_m,applicable,trials,"
-                                  "detection_rate,detection_rate_low,"));
+              testing::StartsWith("experiment,detector,task,scene.height_m,applicable,passable,"
+                                  "trials,controls,detection_rate,detection_rate_low,"));
 }
 
 TEST(Reports, UsersTextStaysText) {
