@@ -11,10 +11,13 @@ function lowestHeightSentence(heights) {
   const [lowest] = heights.filter(height => reachedHeight(height) !== null)
     .sort((a, b) => reachedHeight(a) - reachedHeight(b));
   if (!lowest) return 'No detector has a minimum height that these trials could measure.';
-  const where = joined(lowest.experiment, conditionText(lowest.condition));
-  return `The best result is that of ${lowest.detector} in ${where}: it finds hazards from ` +
-    `${heightText(reachedHeight(lowest))}${isMeasured(lowest) ? '' : ' or less'} in 90% of trials` +
-    `${lowest.enough_trials ? '' : ', though the trials are too few to be sure'}.`;
+  const {detector, experiment, condition, works_to_m, enough_trials} = lowest;
+  const from = `${heightText(reachedHeight(lowest))}${isMeasured(lowest) ? '' : ' or less'}`;
+  return joined(
+    `At best, steps from ${from} are found in 90% of trials`,
+    `by ${detector} (${joined(experiment, conditionText(condition))})`,
+    works_to_m && `but only up to about ${heightText(works_to_m)}`,
+    !enough_trials && 'though the trials are too few to be sure') + '.';
 }
 
 function rangeText(rows, figure) {

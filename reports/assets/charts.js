@@ -42,16 +42,16 @@ function seriesOf(items, key, pointsOf) {
 }
 
 function plotAlong(axis, items, pointOf, plot) {
-  if (items.length === 0) return [];
-  const series = seriesOf(items, axis.key, item => ({x: axis.of(item), ...pointOf(item)}));
+  const series = seriesOf(items, axis.key, item => ({x: axis.of(item), ...pointOf(item)}))
+    .filter(({points}) => points.some(hasValue));
+  if (series.length === 0) return [];
   series.forEach(({points}) => points.sort((a, b) => typeof a.x === 'number' ? a.x - b.x : 0));
   return [{x: {title: axis.title}, y: PERCENT, series, ...plot}];
 }
 
 function figurePlot(rows, figure, plot, chance) {
-  const measured = rows.filter(row => hasValue(row[figure]));
   const pointOf = row => ({...row[figure], chance: row[chance]?.value});
-  return plotAlong(axesOf(rows)[0] ?? NO_AXIS, measured, pointOf, plot);
+  return plotAlong(axesOf(rows)[0] ?? NO_AXIS, rows, pointOf, plot);
 }
 
 const inCentimetres = estimate => Object.fromEntries(
@@ -60,7 +60,7 @@ const isMeasured = height => height.status === 'measured' && hasValue(height.h90
 
 function designPlot({heights}) {
   const [axis] = axesOf(heights);
-  if (!axis?.varies || !heights.some(isMeasured)) return [];
+  if (!axis?.varies) return [];
   const gap = {value: null, low: null, high: null};
   const pointOf = height => isMeasured(height) ? inCentimetres(height.h90_m) : gap;
   return plotAlong(axis, heights, pointOf, {

@@ -49,12 +49,27 @@ const whiskers = {
     const y = value => chart.scales.y.getPixelForValue(value);
     chart.data.datasets.forEach(({data}, i) => data.forEach(({point: {low, high, chance}}, j) => {
       const {x, width} = chart.getDatasetMeta(i).data[j];
-      if (low !== null && high !== null) stroke(chart.ctx, `M ${x} ${y(low)} V ${y(high)}`, INK);
+      if (typeof high === 'number') stroke(chart.ctx, `M ${x} ${y(low ?? 0)} V ${y(high)}`, INK);
       if (typeof chance !== 'number') return;
       stroke(chart.ctx, `M ${x - width / 2} ${y(chance)} h ${width}`, INK, {dashes: [4, 3]});
     }));
   },
 };
+
+// A point without neighbours has no band, so its interval is drawn as a whisker.
+const loneWhiskers = ({series}) => ({
+  id: 'loneWhiskers',
+  afterDatasetsDraw({ctx, scales}) {
+    const y = value => scales.y.getPixelForValue(value);
+    for (const {colour, points} of series) {
+      points.forEach(({x, low, high}, i) => {
+        if (typeof high !== 'number' || [points[i - 1], points[i + 1]].some(hasValue)) return;
+        stroke(ctx, `M ${scales.x.getPixelForValue(x)} ${y(low ?? 0)} V ${y(high)}`, `${colour}70`,
+          {width: 4});
+      });
+    }
+  },
+});
 
 // Marks a level across the chart, and on it each series' `crossing` with its interval.
 const crossings = ({level, series}) => ({
@@ -91,7 +106,7 @@ function plotConfig(plot) {
   return {
     type: asLines ? 'line' : 'bar',
     data: {datasets: series.flatMap(asLines ? lineDatasets : barDatasets)},
-    plugins: [asLines ? crossings(plot) : whiskers],
+    plugins: asLines ? [crossings(plot), loneWhiskers(plot)] : [whiskers],
     options: {
       layout: {padding: {top: 6, right: 6}},
       scales: {

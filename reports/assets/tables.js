@@ -33,8 +33,8 @@ const TOTAL_COLUMNS = {
   'Precision': rate('precision'),
   'Strict recall': estimate('strict_recall', percentText),
   'Strict precision': estimate('strict_precision', percentText),
-  'Mean absolute distance error': meanError('distance_error_m'),
-  'Mean absolute height error': meanError('height_error_m'),
+  'Distance error (mean abs.)': meanError('distance_error_m'),
+  'Height error (mean abs.)': meanError('height_error_m'),
 };
 const HAZARD_FREE_COLUMNS = {
   'Detector': detectorName,

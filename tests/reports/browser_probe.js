@@ -13,8 +13,9 @@ function probeSaving() {
     links.push(event.target);
   });
   document.querySelectorAll('.chart button').forEach(button => button.click());
-  // A blank picture of a chart's size takes less than this.
-  const isDrawn = ({href}) => href.startsWith('data:image/png') && href.length > 70000;
+  const blank = Object.assign(document.createElement('canvas'), {width: 1800, height: 1120});
+  const isDrawn = ({href}) =>
+    href.startsWith('data:image/png') && href.length > 1.3 * blank.toDataURL().length;
   return new Set(links.filter(isDrawn).map(link => link.href)).size ===
     document.querySelectorAll('canvas').length;
 }
