@@ -39,7 +39,7 @@ function lineDatasets({label, colour, mark, points}) {
 
 function barDatasets({label, colour, points}) {
   const data = dataOf(points, 'value').map(item => ({...item, x: String(item.x)}));
-  return [{label, data, backgroundColor: `${colour}b0`, maxBarThickness: 48}];
+  return [{label, data, backgroundColor: `${colour}b0`, maxBarThickness: 48, minBarLength: 3}];
 }
 
 // Draws on each bar its interval and, dashed, its chance level.
