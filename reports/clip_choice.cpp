@@ -1,6 +1,7 @@
 #include "reports/clip_choice.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -84,7 +85,9 @@ ClipChoice ControlClip(const TrialRecord* record, std::string_view rank) {
                fmt::format("The {} false alarm, by false pixels. There is no hazard, but {}.", rank,
                            stopped ? "the robot would have stopped" : "its place was marked"));
   const std::vector<FrameRecord>& frames = record->control_frames;
-  const auto worst = std::ranges::max_element(frames, {}, FalsePixels);
+  const auto worst = std::ranges::max_element(frames, {}, [](const FrameRecord& frame) {
+    return std::pair(frame.false_blob || IsHit(frame), FalsePixels(frame));
+  });
   const auto count = std::min<std::ptrdiff_t>(std::ssize(frames), kMostClipFrames);
   const auto first =
       std::clamp<std::ptrdiff_t>(worst - frames.begin() - count / 2, 0, std::ssize(frames) - count);

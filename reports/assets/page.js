@@ -22,7 +22,7 @@ function appendExperiment(experiment, index) {
   const section = appendSection(`experiment-${index}`, experiment.name);
   appendCharts(section, experiment);
   section.append(...experimentTables(experiment),
-    ...titled('The worst trials, and a typical one', clipGallery(experiment.clips)));
+    ...titled('Trials to look at', clipGallery(experiment.clips)));
 }
 
 function describeRun(run) {
