@@ -48,12 +48,6 @@ void Fields(MaybeConst<ApproachFrame> auto& frame, const auto& field) {
   field("found_in_control", frame.found_in_control);
 }
 
-void Fields(MaybeConst<Example> auto& example, const auto& field) {
-  field("file", example.file);
-  field("frame", example.frame);
-  field("control", example.control);
-}
-
 void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("experiment", record.experiment);
   field("detector", record.detector);
@@ -76,7 +70,6 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("frames", record.frames);
   field("control_frames", record.control_frames);
   field("approach", record.approach);
-  field("examples", record.examples);
 }
 
 template <typename T>

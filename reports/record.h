@@ -45,13 +45,6 @@ struct FrameRecord {
   std::string failure;  // Why the detector gave no answer; the frame then counts as a miss.
 };
 
-// A frame with truth and detections drawn on it.
-struct Example {
-  std::string file;  // A JPEG, relative to the folder of the run.
-  int frame = 0;
-  bool control = false;
-};
-
 // One detector on a frame that shows the hazard, whether or not it is within the scored range.
 struct ApproachFrame {
   int index = 0;
@@ -91,7 +84,6 @@ struct TrialRecord {
   std::vector<FrameRecord> frames;  // None where there is no hazard, as on a change of floor.
   std::vector<FrameRecord> control_frames;
   std::vector<ApproachFrame> approach;
-  std::vector<Example> examples;
 
   // What `stepbench replay` calls its hazard or its control.
   [[nodiscard]] std::string SequenceName(bool control = false) const;

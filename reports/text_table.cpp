@@ -178,7 +178,10 @@ std::string MinHeightsText(const DetectorSummary& detector, const Summary& summa
   std::string text;
   for (const MinHeight& height : summary.min_heights) {
     if (height.experiment == detector.experiment && height.detector == detector.detector) {
-      text += WrapLine("  " + height.Sentence());
+      text += WrapLine(
+          height.condition.empty()
+              ? "  " + height.Sentence()
+              : fmt::format("  At {}: {}", ConditionText(height.condition), height.Sentence()));
     }
   }
   return text;
