@@ -1,86 +1,75 @@
 #include "bench/detector_pool.h"
 
-#include <chrono>
+#include <cctype>
 #include <map>
+#include <mutex>
 #include <ranges>
 
+#include "bench/detector_list.h"
+#include "bench/exec/exec_pool.h"
+#include "bench/linked_pool.h"
 #include "bench/training/recipe.h"
-#include "core/error.h"
-#include "core/parallel.h"
 #include "detectors/registry.h"
 
 namespace stepbench {
 namespace {
 
-std::shared_ptr<DetectorPool> ConfigurePool(const Options& options, const std::string& name,
+using PoolsByName = std::map<std::string, std::shared_ptr<DetectorPool>>;
+
+std::vector<Declaration> DeclaredSince(const Options& options, std::ptrdiff_t first) {
+  return {options.declarations().begin() + first, options.declarations().end()};
+}
+
+std::shared_ptr<DetectorPool> ConfigureKind(const Options& options, const std::string& name,
                                             const DetectorKind& kind) {
   const auto first = std::ssize(options.declarations());
   const auto configure = kind.name == "patch-cnn" ? ConfigurePatchCnnWithRecipe : kind.configure;
   DetectorFactory factory = configure(options.Section("detector").Section(name));
-  return std::make_shared<DetectorPool>(
-      name, std::move(factory),
-      std::vector(options.declarations().begin() + first, options.declarations().end()));
+  return MakeLinkedPool(name, std::move(factory), DeclaredSince(options, first));
+}
+
+// Experiments with the same list share a command's processes, so that `workers` holds for the whole
+// run. With different lists they might borrow in different orders, and wait for each other.
+std::shared_ptr<DetectorPool> ConfigureCommand(const Options& options, const std::string& name,
+                                               const std::string& command,
+                                               const std::vector<std::string>& list) {
+  if (command.find_first_not_of(' ') == std::string::npos) {
+    options.Refuse("detectors", fmt::format("{} has no command. Write NAME=exec:COMMAND.", name));
+  }
+  const auto first = std::ssize(options.declarations());
+  ExecOptions exec{.command = command};
+  exec.Declare(options.Section("detector").Section(name));
+  auto pool = MakeExecPool(name, exec, DeclaredSince(options, first));
+
+  static std::mutex mutex;
+  static std::map<std::pair<std::vector<std::string>, std::string>, std::weak_ptr<DetectorPool>>
+      in_use;
+  const std::scoped_lock lock(mutex);
+  std::weak_ptr<DetectorPool>& shared = in_use[{list, pool->Identity()}];
+  if (auto earlier = shared.lock()) {
+    return earlier;
+  }
+  shared = pool;
+  return pool;
+}
+
+void RefuseBadDetectorEntry(const Options& options, const DetectorEntry& entry,
+                            const PoolsByName& kinds) {
+  if (!entry.command && !kinds.contains(entry.kind)) {
+    options.Refuse("detectors",
+                   fmt::format("there is no detector {}. Choose from: {}; or give your own as "
+                               "NAME=exec:COMMAND.",
+                               entry.kind, fmt::join(std::views::keys(kinds), ", ")));
+  }
+  const auto is_control = [](unsigned char c) { return std::iscntrl(c) != 0; };
+  if (entry.name.empty() || std::ranges::any_of(entry.name, is_control) ||
+      (entry.name != entry.kind && kinds.contains(entry.name))) {
+    options.Refuse("detectors", fmt::format("{} must be a new name of printable text.",
+                                            Value{entry.name}.Toml()));
+  }
 }
 
 }  // namespace
-
-class DetectorPool::Loan final : public Predictor {
- public:
-  Loan(DetectorPool& pool, Instance instance)
-      : Predictor(pool.name_, pool.factory_.info), pool_(pool), instance_(std::move(instance)) {
-    timed_alone = ThreadCount() == 1;
-  }
-
-  ~Loan() override {
-    const std::scoped_lock lock(pool_.mutex_);
-    pool_.idle_.push_back(std::move(instance_));
-  }
-
-  void Start(const Calibration& calibration, const Zone& zone) override {
-    size_ = calibration.camera.Size();
-    instance_.detector->StartSequence(calibration, zone);
-  }
-
-  Prediction Predict(const Frame& frame, int /*index*/) override {
-    Frame seen = frame;  // What a detector sees must not depend on who runs beside it.
-    seen.colour = info.inputs.colour ? frame.colour : std::nullopt;
-    seen.depth = info.inputs.depth ? frame.depth : std::nullopt;
-    Prediction prediction;
-    try {
-      OnOneThread([&] { prediction = TimeDetection(seen); });
-    } catch (const std::exception& error) {
-      prediction = {.detection = {.score = cv::Mat1b::zeros(size_)}, .failure = error.what()};
-    }
-    return prediction;
-  }
-
- private:
-  Prediction TimeDetection(const Frame& frame) {
-    // A detector with state warms up on the frames before the scored ones.
-    if (!std::exchange(instance_.warm, true) && info.stateless) {
-      std::ignore = instance_.detector->Detect(frame, {});
-    }
-    const auto start = std::chrono::steady_clock::now();
-    Detection detection = instance_.detector->Detect(frame, stages);
-    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    if (detection.score.size() != size_) {
-      throw std::runtime_error(fmt::format("its score image is {}x{}, not {}x{}",
-                                           detection.score.cols, detection.score.rows, size_.width,
-                                           size_.height));
-    }
-    detection.score = detection.score.clone();  // The detector may reuse its buffer.
-    return {.detection = std::move(detection),
-            .time_ms = stages ? std::nullopt : std::optional(time.count())};
-  }
-
-  DetectorPool& pool_;
-  Instance instance_;
-  cv::Size size_;
-};
-
-DetectorPool::DetectorPool(std::string name, DetectorFactory factory,
-                           std::vector<Declaration> options)
-    : name_(std::move(name)), factory_(std::move(factory)), options_(std::move(options)) {}
 
 std::string DetectorPool::Identity() const {
   std::string identity = name_;
@@ -90,54 +79,32 @@ std::string DetectorPool::Identity() const {
   return identity;
 }
 
-std::unique_ptr<Predictor> DetectorPool::Borrow() {
-  Instance instance;
-  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
-    instance = std::move(idle_.back());
-    idle_.pop_back();
-  }
-  if (!instance.detector) {
-    instance.detector = factory_.make();
-  }
-  return std::make_unique<Loan>(*this, std::move(instance));
-}
-
 std::vector<std::shared_ptr<DetectorPool>> ConfigureDetectors(Options options) {
-  std::vector<std::string> entries;
-  options.Texts(
-      "detectors", entries,
-      "The detectors to run on the same frames; NAME=KIND gives one a second set of options");
-  std::map<std::string, const DetectorKind*> kinds;
-  std::map<std::string, std::shared_ptr<DetectorPool>> configured;
+  std::vector<std::string> list;
+  options.Texts("detectors", list,
+                "The detectors to run on the same frames; NAME=KIND gives one a second set of "
+                "options, and NAME=exec:COMMAND runs your own");
+  PoolsByName kinds;
   for (const DetectorKind& kind : DetectorKinds()) {
-    const std::string name(kind.name);
-    kinds[name] = &kind;
-    configured[name] = ConfigurePool(options, name, kind);
+    kinds[std::string(kind.name)] = ConfigureKind(options, std::string(kind.name), kind);
   }
 
   std::vector<std::shared_ptr<DetectorPool>> pools;
-  for (const std::string& entry : entries) {
-    const std::string name = entry.substr(0, entry.find('='));
-    const std::string kind = entry.substr(entry.find('=') + 1);
-    if (!kinds.contains(kind)) {
-      options.Refuse("detectors", fmt::format("there is no detector {}. Choose from: {}.", kind,
-                                              fmt::join(std::views::keys(kinds), ", ")));
+  for (const std::string& text : list) {
+    const DetectorEntry entry = DetectorEntry::Parse(text);
+    RefuseBadDetectorEntry(options, entry, kinds);
+    if (std::ranges::count(pools, entry.name, &DetectorPool::name) > 0) {
+      options.Refuse("detectors", fmt::format("must name {} only once.", entry.name));
     }
-    const auto fits_a_key = [](unsigned char c) {
-      return std::isalnum(c) != 0 || c == '-' || c == '_';
-    };
-    if (name != kind &&
-        (name.empty() || configured.contains(name) || !std::ranges::all_of(name, fits_a_key))) {
-      options.Refuse("detectors",
-                     fmt::format(R"("{}" must be a new name of letters, digits, - and _.)", name));
+    if (entry.command) {
+      pools.push_back(ConfigureCommand(options, entry.name, *entry.command, list));
+    } else if (entry.name == entry.kind) {
+      pools.push_back(kinds.at(entry.kind));
+    } else {
+      const auto known = DetectorKinds();
+      pools.push_back(ConfigureKind(options, entry.name,
+                                    *std::ranges::find(known, entry.kind, &DetectorKind::name)));
     }
-    if (std::ranges::count(pools, name, &DetectorPool::name) > 0) {
-      options.Refuse("detectors", fmt::format("must name {} only once.", name));
-    }
-    if (name != kind) {
-      configured[name] = ConfigurePool(options, name, *kinds[kind]);
-    }
-    pools.push_back(configured[name]);
   }
   return pools;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "bench/predictor.h"
@@ -11,37 +11,43 @@
 namespace stepbench {
 
 // The instances of one detector with one set of options. A sequence borrows one, so that there are
-// never more than there are threads, and each is made and warmed up only once.
+// never more than there are threads, and each is made only once.
 class DetectorPool {
  public:
-  DetectorPool(std::string name, DetectorFactory factory, std::vector<Declaration> options);
+  DetectorPool(std::string name, std::vector<Declaration> options)
+      : name_(std::move(name)), options_(std::move(options)) {}
+  virtual ~DetectorPool() = default;
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const DetectorFactory& factory() const { return factory_; }
   [[nodiscard]] const std::vector<Declaration>& options() const { return options_; }
 
   // The name and the options' values.
   [[nodiscard]] std::string Identity() const;
 
-  // Times each call on one thread, and turns an exception into a failed frame. The pool must
-  // outlive the predictor.
-  [[nodiscard]] std::unique_ptr<Predictor> Borrow();
+  // Whether it was given as NAME=exec:COMMAND.
+  [[nodiscard]] virtual bool IsCommand() const { return false; }
+
+  // A command is started to learn this, and InputError is thrown if it does not greet.
+  [[nodiscard]] virtual DetectorInfo Info() = 0;
+
+  // Refuses a command that does not start. Call it before any work.
+  void Check() { std::ignore = Info(); }
+
+  // The predictor times each call, and turns a detector's faults into failed frames. The pool must
+  // outlive it. While all of a command's workers are lent this waits, so a thread may hold only one
+  // loan from a pool, and must borrow from several pools in the order of their list.
+  [[nodiscard]] virtual std::unique_ptr<Predictor> Borrow() = 0;
+
+  // For a frame that stands alone. It may use every thread, and a linked detector's errors pass.
+  [[nodiscard]] virtual Prediction DetectOnce(const Calibration& calibration, const Zone& zone,
+                                              const Frame& frame, const StageSink& stages) = 0;
 
  private:
-  class Loan;
-  struct Instance {
-    std::unique_ptr<Detector> detector;
-    bool warm = false;
-  };
-
   std::string name_;
-  DetectorFactory factory_;
   std::vector<Declaration> options_;
-  std::mutex mutex_;
-  std::vector<Instance> idle_;
 };
 
-// Reads `detectors`, and [detector.NAME] for every known detector, listed or not.
+// Reads `detectors`, and [detector.NAME] for every known detector, listed or not. Starts nothing.
 [[nodiscard]] std::vector<std::shared_ptr<DetectorPool>> ConfigureDetectors(Options options);
 
 }  // namespace stepbench

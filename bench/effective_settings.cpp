@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/detector_list.h"
+
 namespace stepbench {
 
 void EffectiveSettings::Add(const Options& condition) {
@@ -32,7 +34,7 @@ std::string EffectiveSettings::Toml(const Sweep& sweep) const {
   }
   std::string toml = "# Keys left at their defaults are shown as comments.\n";
   for (const auto& [name, lines] : sections) {
-    toml += name.empty() ? "" : fmt::format("\n[{}]\n", name);
+    toml += name.empty() ? "" : fmt::format("\n[{}]\n", TomlKey(name));
     for (const auto& [order, line] : lines) {
       toml += line;
     }

@@ -15,6 +15,9 @@ Json PredictionJson(const Prediction& prediction) {
   for (const Step& step : prediction.detection.steps) {
     json["steps"].push_back({{"height_m", step.height_m}});
   }
+  if (prediction.own_time_ms) {
+    json["own_time_ms"] = prediction.own_time_ms;
+  }
   if (prediction.detection.skipped) {
     json["skipped"] = true;
   }
@@ -29,6 +32,7 @@ Prediction PredictionOf(const Json& json) {
   Prediction prediction{.detection = {.distance_m = json.value("distance_m", none),
                                       .skipped = json.value("skipped", false)},
                         .time_ms = json.value("time_ms", none),
+                        .own_time_ms = json.value("own_time_ms", none),
                         .failure = json.value("failure", "")};
   for (const Json& step : json.value("steps", Json::array())) {
     prediction.detection.steps.push_back({step.at("height_m")});
@@ -74,8 +78,7 @@ class SavedPredictor final : public Predictor {
   Prediction Predict(const Frame& /*frame*/, int index) override {
     const std::filesystem::path path = folder_ / FrameFileName(index);
     if (!std::filesystem::exists(path)) {
-      return {.detection = {.score = cv::Mat1b::zeros(size_)},
-              .failure = path.string() + " is missing"};
+      return Prediction::Failed(size_, path.string() + " is missing");
     }
     Prediction prediction = index < std::ssize(details_) ? details_[index] : Prediction();
     prediction.detection.score = ReadScoreImage(path, size_);

@@ -14,6 +14,10 @@ struct Prediction {
   std::optional<double> time_ms;
   std::optional<double> own_time_ms;  // What another process says that it took.
   std::string failure;                // Why there is no detection.
+
+  [[nodiscard]] static Prediction Failed(cv::Size size, std::string reason) {
+    return {.detection = {.score = cv::Mat1b::zeros(size)}, .failure = std::move(reason)};
+  }
 };
 
 // The answers to one sequence: a running detector's, or those saved in files.

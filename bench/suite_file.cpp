@@ -1,5 +1,6 @@
 #include "bench/suite_file.h"
 
+#include "bench/detector_list.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/options.h"
@@ -80,7 +81,9 @@ SettingsFile OpenSettingsFile(const std::string& name_or_path, const fs::path& f
 std::vector<SettingsFile> ExpandSuite(const SettingsFile& suite, const Settings& overrides) {
   std::vector<SettingsFile> experiments = Expand(suite, {});
   for (SettingsFile& experiment : experiments) {
+    const Settings written = experiment.settings;
     Override(experiment.settings, overrides);
+    SettleDetectorList(experiment.settings, written, overrides);
   }
   return experiments;
 }

@@ -1,5 +1,6 @@
 #include "bench/sweep.h"
 
+#include "bench/detector_list.h"
 #include "core/error.h"
 #include "core/options.h"
 
@@ -64,7 +65,7 @@ Settings Sweep::SettingsAt(const Condition& condition) const {
 std::string Sweep::Toml() const {
   std::string toml = axes_.all().empty() ? "" : "\n[sweep]\n";
   for (const Setting& axis : axes_.all()) {
-    toml += fmt::format("{} = {}\n", axis.key, axis.value.Toml());
+    toml += fmt::format("{} = {}\n", TomlKey(axis.key), axis.value.Toml());
   }
   return toml;
 }

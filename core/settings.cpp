@@ -83,7 +83,8 @@ Settings Settings::FromArguments(const std::vector<std::string>& assignments) {
     if (equals == std::string::npos) {
       throw InputError("--set {} has no value. Write --set KEY=VALUE.", assignment);
     }
-    const std::string key = assignment.substr(0, assignment.find_first_of(" ="));
+    const std::string key =
+        assignment.substr(0, assignment.substr(0, equals).find_last_not_of(' ') + 1);
     settings.Set({key, ArgumentValue(key, assignment.substr(equals + 1)), "--set"});
   }
   return settings;

@@ -173,6 +173,13 @@ std::string Subprocess::ReadLine(const Deadline& deadline) {
   }
 }
 
+bool Subprocess::Waiting() {
+  if (unread_.empty()) {
+    output_.read.ReadInto(unread_);
+  }
+  return unread_.empty() && !ExitStatus();
+}
+
 void Subprocess::Pump(const Deadline& deadline, bool writing) {
   // Asked before reading, so that all that a child wrote before it ended is collected.
   const std::optional<std::string> status = ExitStatus();
@@ -185,6 +192,7 @@ void Subprocess::Pump(const Deadline& deadline, bool writing) {
   const bool heard = has_room && output_.read.ReadInto(unread_);
   errors_.read.ReadInto(error_tail_);
   error_tail_.erase(0, error_tail_.size() - std::min(error_tail_.size(), kErrorTailBytes));
+  std::ranges::replace(error_tail_, '\0', ' ');
   if (status && !heard) {
     throw SubprocessError(*status);
   }

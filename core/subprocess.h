@@ -55,7 +55,11 @@ class Subprocess {
   void Write(std::string_view bytes, const Deadline& deadline);
   [[nodiscard]] std::string ReadLine(const Deadline& deadline);  // Without its line end.
 
-  // The last few thousand bytes that the child has written to its standard error.
+  // Whether the child runs and has written nothing that is still to be read. It does not wait.
+  [[nodiscard]] bool Waiting();
+
+  // The last few thousand bytes that the child has written to its standard error, with
+  // spaces for null bytes.
   [[nodiscard]] const std::string& error_tail() const { return error_tail_; }
 
  private:

@@ -1,14 +1,19 @@
 #include "detectors/registry.h"
 
+#include <algorithm>
+#include <vector>
+
+#include "core/error.h"
 #include "detectors/flow_mrf/flow_mrf.h"
 #include "detectors/ipm_mrf/ipm_mrf.h"
 #include "detectors/patch_cnn/patch_cnn.h"
 #include "detectors/plane_contour/plane_contour.h"
 
 namespace stepbench {
+namespace {
 
-std::span<const DetectorKind> DetectorKinds() {
-  static constexpr std::array kKinds = {
+std::vector<DetectorKind>& KnownKinds() {
+  static std::vector kinds = {
       DetectorKind{"ipm-mrf", "Obstacles from one camera and odometry: floor warp and graph cut",
                    ConfigureIpmMrf},
       DetectorKind{"flow-mrf",
@@ -20,7 +25,20 @@ std::span<const DetectorKind> DetectorKinds() {
                    "Step edges from depth: height jumps on the ground plane's outline",
                    ConfigurePlaneContour},
   };
-  return kKinds;
+  return kinds;
+}
+
+}  // namespace
+
+std::span<const DetectorKind> DetectorKinds() { return KnownKinds(); }
+
+void RegisterDetector(const DetectorKind& kind) {
+  if (kind.name.empty() || kind.name.find('=') != std::string_view::npos ||
+      std::ranges::count(KnownKinds(), kind.name, &DetectorKind::name) > 0) {
+    throw InputError(R"(a detector cannot be registered as "{}". Choose a new name without =.)",
+                     kind.name);
+  }
+  KnownKinds().push_back(kind);
 }
 
 }  // namespace stepbench

@@ -15,6 +15,10 @@ struct DetectorKind {
   DetectorFactory (*configure)(Options options);
 };
 
+// The built-in detectors, and then the registered ones.
 [[nodiscard]] std::span<const DetectorKind> DetectorKinds();
+
+// Adds a program's own detector. Call it before anything runs; the texts must last, as literals do.
+void RegisterDetector(const DetectorKind& kind);
 
 }  // namespace stepbench

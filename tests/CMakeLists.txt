@@ -11,3 +11,5 @@ foreach(folder core scenes sim detectors reports bench)
   target_compile_options(${folder}_tests PRIVATE -O1)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endforeach()
+
+add_dependencies(bench_tests example_detector example_registered)

@@ -1,3 +1,4 @@
+#include <map>
 #include <ranges>
 
 #include "bench/cli/commands.h"
@@ -29,11 +30,11 @@ std::shared_ptr<DetectorPool> TheOneDetector(const Options& options) {
 ExitStatus DetectInDataset(const Arguments& arguments, const Console& console) {
   const auto pool = TheOneDetector(Options(arguments.Overrides()));
   const std::vector<fs::path> sequences = ListSequences(arguments.dataset);
+  const Task task = pool->Info().task;
   PrepareOutputFolder(arguments, [](const fs::path& entry) {
     return fs::exists(entry / "detections.json") && !fs::exists(entry / "sequence.json");
   });
-  WritePredictionsInfo(arguments.output,
-                       {pool->name(), pool->factory().info.task, ThreadCount() == 1});
+  WritePredictionsInfo(arguments.output, {pool->name(), task, ThreadCount() == 1});
 
   std::vector<std::vector<std::string>> failures(sequences.size());
   {
@@ -98,21 +99,26 @@ Eigen::Isometry3d MountOf(const Arguments& arguments, const DepthImage& depth,
   return *found;
 }
 
+void RefuseUnfitForOneFrame(DetectorPool& pool, const Arguments& arguments) {
+  // A command need not say that it is stateless, so it is given a sequence of one frame.
+  if (!pool.Info().stateless && !pool.IsCommand()) {
+    throw InputError(
+        "{} needs a sequence of frames with odometry. Give it a dataset, or choose a "
+        "depth detector, with one image rather than a folder in any mask_path.",
+        pool.name());
+  }
+  if (pool.Info().inputs.colour && arguments.rgb.empty()) {
+    throw InputError("with these options, {} needs a colour image too. Give it as --rgb FILE.",
+                     pool.name());
+  }
+}
+
 ExitStatus DetectInFrame(const Arguments& arguments, const Console& console) {
   Options options(arguments.Overrides());
   Zone zone;
   zone.Declare(options.Section("score"));
   const auto pool = TheOneDetector(options);
-  if (!pool->factory().info.stateless) {
-    throw InputError(
-        "{} needs a sequence of frames with odometry. Give it a dataset, or choose a "
-        "depth detector, with one image rather than a folder in any mask_path.",
-        pool->name());
-  }
-  if (pool->factory().info.inputs.colour && arguments.rgb.empty()) {
-    throw InputError("with these options, {} needs a colour image too. Give it as --rgb FILE.",
-                     pool->name());
-  }
+  RefuseUnfitForOneFrame(*pool, arguments);
   Frame frame = ReadRealFrame(arguments);
   if (const cv::Mat1f depth_m = frame.depth->Metres();
       cv::countNonZero((depth_m > 0) & (depth_m < zone.range_m[1])) == 0) {
@@ -121,18 +127,27 @@ ExitStatus DetectInFrame(const Arguments& arguments, const Console& console) {
   }
   const Calibration calibration{frame.depth->camera, MountOf(arguments, *frame.depth, console)};
   frame.down_in_camera = -calibration.base_from_camera.linear().row(2).transpose();
-  const std::unique_ptr<Detector> detector = pool->factory().make();
-  PrepareOutputFolder(arguments, [](const fs::path&) { return false; });
 
-  detector->StartSequence(calibration, zone);
-  const StageSink save_stage = [&](std::string_view name, const cv::Mat& picture) {
-    WriteImage(arguments.output / "stages" / fmt::format("{}.png", name), picture);
+  std::map<std::string, cv::Mat> stages;
+  const StageSink keep_stage = [&](std::string_view name, const cv::Mat& picture) {
+    stages[std::string(name)] = picture.clone();
   };
-  const Detection detection = detector->Detect(frame, arguments.stages ? save_stage : nullptr);
+  const Prediction prediction =
+      pool->DetectOnce(calibration, zone, frame, arguments.stages ? keep_stage : nullptr);
+  if (!prediction.failure.empty()) {
+    console.err << fmt::format("stepbench: {} {}\n", pool->name(), prediction.failure);
+    return kIncomplete;
+  }
+
+  PrepareOutputFolder(arguments, [](const fs::path&) { return false; });
+  for (const auto& [name, picture] : stages) {
+    WriteImage(arguments.output / "stages" / (name + ".png"), picture);
+  }
+  const Detection& detection = prediction.detection;
   const cv::Mat3b picture = frame.colour ? frame.colour->bgr : DepthPicture(*frame.depth);
   WriteImage(arguments.output / "mask.png", detection.score);
   WriteImage(arguments.output / "overlay.png", DrawPositives(picture, detection.score));
-  WritePrediction(arguments.output / "detection.json", {detection});
+  WritePrediction(arguments.output / "detection.json", prediction);
   for (const Step& step : detection.steps) {
     console.out << fmt::format("A step of {:+.1f} cm\n", 100 * step.height_m);
   }

@@ -70,7 +70,8 @@ ExitStatus ListCommand(const Arguments& arguments, const Console& console) {
   for (const auto& [name, rows] : topics) {
     console.out << fmt::format("# {}\n{}\n", name, AlignColumns(rows));
   }
-  console.out << "`stepbench list keys` shows every key. With --set scene.family=NAME or\n"
+  console.out << "--detector 'NAME=exec:COMMAND' runs a detector of your own, in any language.\n"
+                 "`stepbench list keys` shows every key. With --set scene.family=NAME or\n"
                  "--set rig.preset=NAME it shows that choice's keys and defaults.\n";
   return kFine;
 }

@@ -1,15 +1,3 @@
-#include <iostream>
+#include "bench/cli/program.h"
 
-#include <malloc.h>
-#include <unistd.h>
-
-#include "bench/cli/command_line.h"
-
-int main(int argc, char** argv) {
-  // Each frame needs several large images. By default glibc returns them to the kernel at once, and
-  // then pays to have their pages zeroed again for the next frame.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
-  return stepbench::RunCommandLine({argv + 1, argv + argc},
-                                   {std::cout, std::cerr, isatty(STDERR_FILENO) != 0});
-}
+int main(int argc, char** argv) { return stepbench::Main(argc, argv); }

@@ -83,6 +83,7 @@ void StartSuiteRun(const Arguments& arguments, const Suite& suite) {
           R"({} names no detectors. Add detectors = ["NAME"] to it, or give --detector NAME.)",
           experiment.name);
     }
+    std::ranges::for_each(experiment.setups.front().detectors, &DetectorPool::Check);
   }
   StartRun(arguments, suite.name(), kSimulatorVersion);
   SaveSuiteInRun(arguments.output, suite.Text());

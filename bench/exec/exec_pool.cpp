@@ -1,0 +1,166 @@
+#include "bench/exec/exec_pool.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "core/error.h"
+#include "core/parallel.h"
+
+namespace stepbench {
+namespace {
+
+bool SameGreeting(const DetectorInfo& a, const DetectorInfo& b) {
+  return a.task == b.task && a.stateless == b.stateless && a.inputs.colour == b.inputs.colour &&
+         a.inputs.depth == b.inputs.depth;
+}
+
+class ExecPool final : public DetectorPool {
+ public:
+  ExecPool(std::string name, ExecOptions exec, std::vector<Declaration> options)
+      : DetectorPool(std::move(name), std::move(options)), exec_(std::move(exec)) {}
+
+  [[nodiscard]] bool IsCommand() const override { return true; }
+
+  DetectorInfo Info() override {
+    const std::scoped_lock lock(mutex_);
+    if (!info_ && refusal_.empty()) {
+      try {
+        info_ = idle_.emplace_back(std::make_unique<DetectorProcess>(exec_))->info();
+      } catch (const DetectorFailure& failure) {
+        refusal_ = failure.what();
+      }
+    }
+    if (!info_) {
+      throw InputError(
+          "the detector {} did not start: `{}` {}\nRun that in a shell, in {}. Its first line must "
+          R"(be a greeting such as {{"task": "step-edge"}}, flushed within )"
+          "detector.{}.startup_timeout_s.",
+          name(), exec_.command, refusal_,
+          exec_.folder.empty() ? "this folder" : exec_.folder.string(), name());
+    }
+    return *info_;
+  }
+
+  std::unique_ptr<Predictor> Borrow() override { return std::make_unique<Loan>(*this); }
+
+  Prediction DetectOnce(const Calibration& calibration, const Zone& zone, const Frame& frame,
+                        const StageSink& stages) override {
+    Loan loan(*this);
+    loan.stages = stages;
+    loan.Start(calibration, zone);
+    return loan.Predict(frame, 0);
+  }
+
+ private:
+  using Process = std::unique_ptr<DetectorProcess>;
+
+  // One of the `workers` places, with or without a running process.
+  class Loan final : public Predictor {
+   public:
+    explicit Loan(ExecPool& pool)
+        : Predictor(pool.name(), pool.Info()), pool_(pool), process_(pool.TakePlace()) {
+      timed_alone = ThreadCount() == 1;
+    }
+
+    ~Loan() override { pool_.GiveBack(std::move(process_)); }
+
+    void Start(const Calibration& calibration, const Zone& zone) override {
+      size_ = calibration.camera.Size();
+      failure_.clear();
+      Attempt([&] {
+        if (!process_ || !process_->Ready()) {  // The last sequence must not cost this one.
+          process_.reset();
+          process_ = pool_.Launch(info);
+        }
+        process_->StartSequence(calibration, zone);
+      });
+    }
+
+    Prediction Predict(const Frame& frame, int /*index*/) override {
+      Prediction prediction;
+      if (process_) {
+        Attempt([&] { prediction = process_->Detect(frame, stages); });
+      }
+      return process_ ? prediction : Prediction::Failed(size_, failure_);
+    }
+
+   private:
+    void Attempt(const std::function<void()>& talk) {
+      try {
+        talk();
+      } catch (const DetectorFailure& failure) {
+        failure_ = failure.what();
+        process_.reset();
+      }
+    }
+
+    ExecPool& pool_;
+    Process process_;
+    cv::Size size_;
+    std::string failure_;
+  };
+
+  Process TakePlace() {
+    std::unique_lock lock(mutex_);
+    place_freed_.wait(lock, [&] { return lent_ < exec_.workers; });
+    ++lent_;
+    Process process;
+    if (!idle_.empty()) {
+      process = std::move(idle_.back());
+      idle_.pop_back();
+    }
+    return process;
+  }
+
+  void GiveBack(Process process) {
+    const std::scoped_lock lock(mutex_);
+    if (process) {
+      idle_.push_back(std::move(process));
+    }
+    --lent_;
+    place_freed_.notify_one();
+  }
+
+  // Gives up for good once failed starts in a row have taken as long as two timeouts.
+  Process Launch(const DetectorInfo& expected) {
+    if (const std::scoped_lock lock(mutex_); wasted_.count() >= 2 * exec_.startup_timeout_s) {
+      throw DetectorFailure(refusal_);
+    }
+    const auto start = std::chrono::steady_clock::now();
+    try {
+      Process process = std::make_unique<DetectorProcess>(exec_);
+      if (!SameGreeting(process->info(), expected)) {
+        throw DetectorFailure("changed its greeting");
+      }
+      const std::scoped_lock lock(mutex_);
+      wasted_ = {};
+      return process;
+    } catch (const DetectorFailure& failure) {
+      const std::scoped_lock lock(mutex_);
+      wasted_ += std::chrono::steady_clock::now() - start;
+      refusal_ = fmt::format("could not be started again: it {}", failure.what());
+      throw DetectorFailure(refusal_);
+    }
+  }
+
+  ExecOptions exec_;
+  std::mutex mutex_;
+  std::condition_variable place_freed_;
+  int lent_ = 0;
+  std::vector<Process> idle_;
+  std::optional<DetectorInfo> info_;
+  std::string refusal_;  // Why the last start failed.
+  std::chrono::duration<double> wasted_{};
+};
+
+}  // namespace
+
+std::shared_ptr<DetectorPool> MakeExecPool(std::string name, ExecOptions exec,
+                                           std::vector<Declaration> options) {
+  return std::make_shared<ExecPool>(std::move(name), std::move(exec), std::move(options));
+}
+
+}  // namespace stepbench
