@@ -73,8 +73,11 @@ std::string TomlKey(std::string_view key) {
   const bool bare = !first.empty() && std::ranges::all_of(first, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '-' || c == '_';
   });
-  return (bare ? first : Value{first}.Toml()) +
-         (dot == std::string_view::npos ? "" : "." + TomlKey(key.substr(dot + 1)));
+  std::string toml = bare ? first : Value{first}.Toml();
+  if (dot != std::string_view::npos) {
+    toml.append(".").append(TomlKey(key.substr(dot + 1)));
+  }
+  return toml;
 }
 
 }  // namespace stepbench
