@@ -61,7 +61,7 @@ cv::Mat1b ReadScoreImage(const std::filesystem::path& path, cv::Size size) {
 class SavedPredictor final : public Predictor {
  public:
   SavedPredictor(std::filesystem::path folder, const PredictionsInfo& maker)
-      : Predictor(maker.detector, {.task = maker.task, .stateless = true}),
+      : Predictor(maker.detector, {.task = maker.task, .stateless = maker.stateless}),
         folder_(std::move(folder)) {
     timed_alone = maker.timed_alone;
     if (const auto path = folder_ / "detections.json"; std::filesystem::exists(path)) {
@@ -94,9 +94,10 @@ class SavedPredictor final : public Predictor {
 }  // namespace
 
 void WritePredictionsInfo(const std::filesystem::path& predictions, const PredictionsInfo& info) {
-  WriteJson(
-      predictions / "detector.json",
-      {{"name", info.detector}, {"task", TaskName(info.task)}, {"timed_alone", info.timed_alone}});
+  WriteJson(predictions / "detector.json", {{"name", info.detector},
+                                            {"task", TaskName(info.task)},
+                                            {"timed_alone", info.timed_alone},
+                                            {"stateless", info.stateless}});
 }
 
 PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
@@ -110,6 +111,7 @@ PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
     ReadJson(path, [&](const Json& json) {
       info.detector = json.value("name", info.detector);
       info.timed_alone = json.value("timed_alone", false);
+      info.stateless = json.value("stateless", true);
       if (!task && json.contains("task")) {
         task = ParseTask(json.at("task").get<std::string>());
       }

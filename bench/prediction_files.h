@@ -16,6 +16,7 @@ struct PredictionsInfo {
   std::string detector;
   Task task = Task::kStepEdge;
   bool timed_alone = false;
+  bool stateless = true;  // If not, its frames before the scored ones count too, as in a run.
 };
 
 void WritePredictionsInfo(const std::filesystem::path& predictions, const PredictionsInfo& info);

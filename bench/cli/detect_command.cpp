@@ -30,11 +30,12 @@ std::shared_ptr<DetectorPool> TheOneDetector(const Options& options) {
 ExitStatus DetectInDataset(const Arguments& arguments, const Console& console) {
   const auto pool = TheOneDetector(Options(arguments.Overrides()));
   const std::vector<fs::path> sequences = ListSequences(arguments.dataset);
-  const Task task = pool->Info().task;
+  const DetectorInfo info = pool->Info();
   PrepareOutputFolder(arguments, [](const fs::path& entry) {
     return fs::exists(entry / "detections.json") && !fs::exists(entry / "sequence.json");
   });
-  WritePredictionsInfo(arguments.output, {pool->name(), task, ThreadCount() == 1});
+  WritePredictionsInfo(arguments.output,
+                       {pool->name(), info.task, ThreadCount() == 1, info.stateless});
 
   std::vector<std::vector<std::string>> failures(sequences.size());
   {
