@@ -93,6 +93,7 @@ ExitStatus ReplayCommand(const Arguments& arguments, const Console& console) {
     suite = Suite(file, arguments.Overrides());  // Another detector, or another build of one.
   }
   const std::shared_ptr<DetectorPool> pool = ChooseDetector(arguments, suite.SetupOf(spec));
+  pool->Check();
   PrepareOutputFolder(arguments, [](const fs::path&) { return false; });
 
   console.out << fmt::format("{} on {} ({})\n", pool->name(), spec.SequenceName(),

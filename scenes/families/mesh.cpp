@@ -75,11 +75,11 @@ Scene MakeMeshObstacle(const SiteOptions& options, const MeshObstacle& obstacle,
                        const SceneRequest& request) {
   // The outermost vertices stand in for the model while the scene traces its outline.
   Scene scene = MakeObjectScene(options, request, [&](Site& site) {
-    site.scene.objects.push_back(
-        {.mesh = obstacle.outermost,
-         .label = kObstacle,
-         .is_hazard = true,
-         .world_from_mesh = WorldFromSiteOrigin(site) * obstacle.site_from_model});
+    Object& stand_in = site.scene.objects.emplace_back();
+    stand_in.mesh = obstacle.outermost;
+    stand_in.label = kObstacle;
+    stand_in.is_hazard = true;
+    stand_in.world_from_mesh = WorldFromSiteOrigin(site) * obstacle.site_from_model;
   });
   if (request.control) {
     return scene;
