@@ -1,16 +1,45 @@
 #include "bench/effective_settings.h"
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "bench/detector_list.h"
+#include "core/files.h"
 
 namespace stepbench {
+namespace {
+
+bool ShapesTrials(std::string_view key) {
+  constexpr std::array kOthers = {"detector", "gate.", "min_height.", "tables", "render.blender"};
+  return !key.ends_with("timeout_s") &&
+         std::ranges::none_of(kOthers, [&](const char* start) { return key.starts_with(start); });
+}
+
+// FNV-1a, which unlike std::hash is the same everywhere.
+std::string ContentName(const std::filesystem::path& file) {
+  if (!std::filesystem::is_regular_file(file)) {
+    return Value{file.filename().string()}.Toml();
+  }
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : ReadFile(file)) {
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  }
+  return fmt::format("a file with checksum {:016x}", hash);
+}
+
+}  // namespace
 
 void EffectiveSettings::Add(const Options& condition) {
   for (const Declaration& option : condition.declarations()) {
-    const Entry first{option.value, entries_.size(), condition.Given(option.key)};
+    const Entry first{{}, entries_.size(), condition.Given(option.key), option.rule == "path"};
     Entry& entry = entries_.try_emplace(option.key, first).first->second;
-    entry.constant &= entry.value == option.value;
+    if (std::ranges::count(entry.values, option.value) == 0) {
+      entry.values.push_back(option.value);
+    }
   }
 }
 
@@ -26,10 +55,10 @@ void EffectiveSettings::RefuseUnknownKeys(const Options& first_condition, Settin
 std::string EffectiveSettings::Toml(const Sweep& sweep) const {
   std::map<std::string, std::map<std::size_t, std::string>> sections;
   for (const auto& [key, entry] : entries_) {
-    if (entry.constant && !sweep.Varies(key)) {
+    if (entry.values.size() == 1 && !sweep.Varies(key)) {
       const std::size_t dot = key.rfind('.');
       sections[dot == std::string::npos ? "" : key.substr(0, dot)][entry.order] = fmt::format(
-          "{}{} = {}\n", entry.given ? "" : "# ", key.substr(dot + 1), entry.value.Toml());
+          "{}{} = {}\n", entry.given ? "" : "# ", key.substr(dot + 1), entry.values.front().Toml());
     }
   }
   std::string toml = "# Keys left at their defaults are shown as comments.\n";
@@ -40,6 +69,30 @@ std::string EffectiveSettings::Toml(const Sweep& sweep) const {
     }
   }
   return toml + sweep.Toml();
+}
+
+ExperimentIdentity EffectiveSettings::Identity(const std::string& name, const Sweep& sweep) const {
+  ExperimentIdentity identity{.name = name};
+  for (const auto& [key, entry] : entries_) {
+    if (key.starts_with("gate.") && entry.given) {
+      identity.gate[key] = entry.values.front().Number().value();
+    }
+    if (!ShapesTrials(key) && !sweep.Varies(key)) {
+      continue;
+    }
+    std::vector<std::string> texts;
+    for (const Value& value : entry.values) {
+      texts.push_back(entry.path ? ContentName(value.Text()) : value.Toml());
+    }
+    identity.settings[key] = fmt::to_string(fmt::join(texts, ", "));
+    if (entry.given) {
+      identity.given.insert(key);
+    }
+  }
+  // Rows are paired by their places, which follow from the order of the axes.
+  const Condition first = sweep.Conditions().front();
+  identity.settings["sweep"] = fmt::format("[{}]", fmt::join(std::views::keys(first), ", "));
+  return identity;
 }
 
 }  // namespace stepbench

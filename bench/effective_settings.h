@@ -2,9 +2,11 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "bench/sweep.h"
 #include "core/options.h"
+#include "reports/run_info.h"
 
 namespace stepbench {
 
@@ -21,12 +23,16 @@ class EffectiveSettings {
   // differ between conditions are left out.
   [[nodiscard]] std::string Toml(const Sweep& sweep) const;
 
+  // Leaves out the detectors, and whatever else cannot change a frame or its scoring. A file counts
+  // by its content, so that the identity is the same in another checkout.
+  [[nodiscard]] ExperimentIdentity Identity(const std::string& name, const Sweep& sweep) const;
+
  private:
   struct Entry {
-    Value value;
+    std::vector<Value> values;  // Each once, in the order of the conditions.
     std::size_t order = 0;
     bool given = false;
-    bool constant = true;
+    bool path = false;
   };
 
   std::map<std::string, Entry> entries_;

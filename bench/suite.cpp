@@ -6,6 +6,7 @@
 #include "bench/suite_file.h"
 #include "bench/sweep.h"
 #include "core/error.h"
+#include "reports/gate/rules.h"
 
 namespace stepbench {
 namespace {
@@ -65,6 +66,7 @@ Experiment MakeExperiment(const SettingsFile& file) {
   effective.RefuseUnknownKeys(*first, sweep.SettingsAt(experiment.setups.front().condition));
   RefuseAxesOfAbsentDetectors(experiment.setups.front(), *first);
   experiment.toml = effective.Toml(sweep);
+  experiment.identity = effective.Identity(file.name, sweep);
   return experiment;
 }
 
@@ -91,6 +93,7 @@ Setup ConfigureSetup(Options options) {
   setup.world = ConfigureWorld(options);
   setup.detectors = ConfigureDetectors(options);
   setup.min_height = ConfigureHeightSearch(options.Section("min_height"));
+  DeclareGate(options);
   std::vector<std::string_view> known;
   std::ranges::transform(TableSets(), std::back_inserter(known), &TableSet::name);
   options.Texts("tables", setup.tables,
@@ -170,6 +173,17 @@ SuiteText Suite::Text() const {
     text.emplace_back(experiment.name, experiment.toml);
   }
   return text;
+}
+
+std::vector<ExperimentIdentity> Suite::Identities() const {
+  std::vector<ExperimentIdentity> identities;
+  for (const Experiment& experiment : experiments_) {
+    ExperimentIdentity& identity = identities.emplace_back(experiment.identity);
+    for (const Setup& setup : experiment.setups) {
+      identity.records_per_detector += setup.controls;
+    }
+  }
+  return identities;
 }
 
 void Suite::RefuseUnseenHazards() const {

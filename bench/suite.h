@@ -12,6 +12,7 @@
 #include "bench/tables/registry.h"
 #include "bench/trial_spec.h"
 #include "core/options.h"
+#include "reports/run_info.h"
 #include "sim/simulation.h"
 
 namespace stepbench {
@@ -40,6 +41,7 @@ struct Experiment {
   std::string name;
   std::vector<Setup> setups;
   std::string toml;  // Its effective settings.
+  ExperimentIdentity identity;
 };
 
 class Suite {
@@ -62,6 +64,7 @@ class Suite {
   [[nodiscard]] std::unique_ptr<Simulation> Simulate(const TrialSpec& spec) const;
 
   [[nodiscard]] SuiteText Text() const;
+  [[nodiscard]] std::vector<ExperimentIdentity> Identities() const;
 
  private:
   void RefuseUnseenHazards() const;

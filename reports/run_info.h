@@ -1,7 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
 namespace stepbench {
 
@@ -13,11 +17,29 @@ struct RunInfo {
   std::string processor;
   int threads = 0;
   std::string created;
+  bool from_dataset = false;
+  bool interleaved = false;    // Its detectors took turns, so their times can be judged.
+  std::optional<int> records;  // How many it had when it finished, if it did.
+};
+
+// What decides whether two runs of an experiment can be compared, and by what rules.
+struct ExperimentIdentity {
+  std::string name;
+  std::map<std::string, std::string> settings;  // All that shape the frames and the scoring.
+  std::set<std::string> given;                  // Those that were not left at their defaults.
+  std::map<std::string, double> gate;           // The keys under [gate] that were given.
+  int records_per_detector = 0;                 // If every trial is played.
 };
 
 inline constexpr const char* kRunInfoFile = "run.json";
+inline constexpr const char* kIdentityFile = "identity.json";
 
 void SaveRunInfo(const std::filesystem::path& run, const RunInfo& info);
 [[nodiscard]] RunInfo LoadRunInfo(const std::filesystem::path& run);
+
+// The folder is a run or a dataset. One without the file has no identities.
+void SaveIdentities(const std::filesystem::path& folder,
+                    const std::vector<ExperimentIdentity>& identities);
+[[nodiscard]] std::vector<ExperimentIdentity> LoadIdentities(const std::filesystem::path& folder);
 
 }  // namespace stepbench

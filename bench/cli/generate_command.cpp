@@ -13,6 +13,7 @@ ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
   });
 
   SaveSuiteInDataset(arguments.output, suite.Text());
+  SaveIdentities(arguments.output, suite.Identities());
   const std::vector<TrialSpec> specs = suite.Trials();
   {
     Progress progress(console, "Sequences", specs.size());

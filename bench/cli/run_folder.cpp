@@ -9,6 +9,9 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/version.h"
+#include "reports/gate/compare.h"
+#include "reports/gate/snapshot.h"
+#include "reports/gate/writers.h"
 #include "reports/report.h"
 #include "reports/run_info.h"
 #include "reports/text_table.h"
@@ -29,12 +32,38 @@ std::string ProcessorName() {
   return "unknown processor";
 }
 
+// The gate can then tell a whole run from one that was stopped, or has lost a record since.
+void MarkFinished(const fs::path& run) {
+  RunInfo info = LoadRunInfo(run);
+  std::error_code absent;
+  info.records = static_cast<int>(std::ranges::count_if(
+      fs::directory_iterator(run / "records", absent),
+      [](const fs::directory_entry& entry) { return entry.path().extension() == ".json"; }));
+  SaveRunInfo(run, info);
+}
+
+ExitStatus ReportTimes(const fs::path& run, const Console& console) {
+  if (!fs::exists(run / kRunInfoFile) || !LoadRunInfo(run).interleaved) {
+    return kFine;
+  }
+  const Verdict verdict = JudgeTimes(ReadRun(run).snapshot);
+  console.out << '\n' << VerdictText(verdict);
+  return StatusOf(verdict);
+}
+
 }  // namespace
+
+ExitStatus StatusOf(const Verdict& verdict) {
+  if (!verdict.problems.empty()) {
+    return kIncomplete;
+  }
+  return verdict.Count(Finding::kFailed) > 0 ? kRegression : kFine;
+}
 
 void StartRun(const Arguments& arguments, const std::string& suite, int simulator_version) {
   constexpr std::array kResults = {"records",     "examples",     "masks",       "suite",
                                    "suite.toml",  "summary.json", "summary.csv", "frames.csv",
-                                   "report.html", "tables.json"};
+                                   "report.html", "tables.json",  kIdentityFile};
   const fs::path& run = arguments.output;
   for (const char* name : kResults) {
     if (fs::exists(run / name) && !fs::exists(run / kRunInfoFile)) {
@@ -51,7 +80,12 @@ void StartRun(const Arguments& arguments, const std::string& suite, int simulato
                .simulator_version = simulator_version,
                .processor = ProcessorName(),
                .threads = ThreadCount(),
-               .created = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))});
+               .created = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+               .from_dataset = !arguments.dataset.empty(),
+               .interleaved = !arguments.time_against.empty()});
+  if (!arguments.dataset.empty()) {
+    SaveIdentities(run, LoadIdentities(arguments.dataset));
+  }
 }
 
 ExitStatus Report(const fs::path& run, const Console& console) {
@@ -64,8 +98,9 @@ ExitStatus Report(const fs::path& run, const Console& console) {
   for (const ExtraTable& table : tables) {
     console.out << '\n' << ExtraTableText(table);
   }
+  const ExitStatus times = ReportTimes(run, console);
   console.out << "\nReport: " << fs::absolute(run / "report.html").string() << '\n';
-  return summary.FailedFrames() > 0 ? kIncomplete : kFine;
+  return summary.FailedFrames() > 0 ? kIncomplete : times;
 }
 
 void RunInto(const std::vector<TrialSpec>& specs, Workload workload, const fs::path& run,
@@ -87,6 +122,7 @@ void StartSuiteRun(const Arguments& arguments, const Suite& suite) {
   }
   StartRun(arguments, suite.name(), kSimulatorVersion);
   SaveSuiteInRun(arguments.output, suite.Text());
+  SaveIdentities(arguments.output, suite.Identities());
 }
 
 Workload WorkloadOf(const Suite& suite) {
@@ -102,6 +138,7 @@ Workload WorkloadOf(const Suite& suite) {
 
 ExitStatus FinishRun(const std::vector<TrialSpec>& specs, const Workload& workload,
                      const fs::path& run, const Console& console) {
+  MarkFinished(run);
   DrawExamples(specs, workload.open, run);
   return Report(run, console);
 }

@@ -9,6 +9,7 @@
 #include "bench/cli/commands.h"
 #include "bench/runner.h"
 #include "bench/suite.h"
+#include "reports/gate/verdict.h"
 
 namespace stepbench {
 
@@ -27,7 +28,9 @@ void RunInto(const std::vector<TrialSpec>& specs, Workload workload,
 ExitStatus FinishRun(const std::vector<TrialSpec>& specs, const Workload& workload,
                      const std::filesystem::path& run, const Console& console);
 
-// Writes the reports, and prints the table.
+// Writes the reports, and prints the table. Times that were taken in turns are judged too.
 ExitStatus Report(const std::filesystem::path& run, const Console& console);
+
+[[nodiscard]] ExitStatus StatusOf(const Verdict& verdict);
 
 }  // namespace stepbench

@@ -1,0 +1,116 @@
+#include "reports/gate/limits.h"
+
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "reports/gate/scopes.h"
+
+namespace stepbench {
+namespace {
+
+Finding ShownUnless(bool failed) { return failed ? Finding::kFailed : Finding::kShown; }
+
+void RequireFigure(const GateEntry& entry, const FigureInfo& info, double limit, Verdict& verdict) {
+  std::vector<Scope> scopes = ScopesAcrossHeights(entry, info.figure);
+  if (scopes.empty()) {
+    scopes.push_back({"all conditions"});
+  }
+  for (const Scope& scope : scopes) {
+    Share sum;
+    for (const GateRow* row : scope.rows) {
+      for (const Share& share : row->figures.at(info.figure)) {
+        sum += share;
+      }
+    }
+    const std::optional<double> value = info.ValueOf(sum);
+    const bool met = value && (info.more_is_better ? *value >= limit : *value <= limit);
+    verdict.checks.push_back(
+        {.subject = SubjectOf(entry),
+         .figure = fmt::format("required {}", info.label),
+         .where = scope.name,
+         .next = info.Text(value),
+         .rule = (info.more_is_better ? "at least " : "at most ") + info.Text(limit),
+         .finding = ShownUnless(!met)});
+  }
+}
+
+void RequireH90(const GateEntry& entry, double limit_m, Verdict& verdict) {
+  constexpr double kRoundingM = 1e-9;
+  const std::vector<GateHeight> unmeasured = {{.status = "not measured"}};
+  for (const GateHeight& height : entry.heights.empty() ? unmeasured : entry.heights) {
+    const std::optional<double> value_m = height.at_most_m;
+    verdict.checks.push_back(
+        {.subject = SubjectOf(entry),
+         .figure = "required h90",
+         .where = height.condition.empty() ? "all heights" : ConditionText(height.condition),
+         .next = value_m ? fmt::format("{:.1f} mm ({})", *value_m * 1000, height.status)
+                         : height.status,
+         .rule = fmt::format("at most {:.1f} mm", limit_m * 1000),
+         .finding = ShownUnless(!value_m || *value_m > limit_m + kRoundingM)});
+  }
+}
+
+}  // namespace
+
+void JudgeRequirements(const GateEntry& entry, const GateRules& rules, Verdict& verdict) {
+  if (const std::optional<double> limit_m = rules.HighestH90M()) {
+    RequireH90(entry, *limit_m, verdict);
+  }
+  for (const FigureInfo& info : kFigures) {
+    if (const std::optional<double> limit = rules.Requirement(info)) {
+      RequireFigure(entry, info, *limit, verdict);
+    }
+  }
+}
+
+void JudgeInterleavedTime(const GateEntry& entry, const GateRules& rules, Verdict& verdict) {
+  if (!entry.time) {
+    return;
+  }
+  const TimeRatio& time = *entry.time;
+  const bool beyond = !time.ratio || *time.ratio > 1 + rules.TimeMargin();
+  if (beyond && !time.low) {
+    verdict.problems.push_back(fmt::format(
+        "{} shares {} timed sequences with {}, and ruling out chance takes 8. Add trials.",
+        SubjectOf(entry), time.sequences, time.against));
+  }
+  if (!time.ratio) {
+    return;
+  }
+  Check check{.subject = SubjectOf(entry),
+              .figure = "time",
+              .where = "in turns with " + time.against,
+              .next = fmt::format("{:.2f}x", *time.ratio),
+              .change = fmt::format("{:+.0f}%", (*time.ratio - 1) * 100),
+              .rule = fmt::format("margin {:.3g}%", rules.TimeMargin() * 100),
+              .finding = Finding::kShown};
+  if (time.low && time.high) {
+    check.rule += fmt::format(", 99% interval {:.2f}x to {:.2f}x", *time.low, *time.high);
+  }
+  if (beyond) {
+    check.finding = time.low.value_or(0) > 1 ? Finding::kFailed : Finding::kUnsure;
+  }
+  verdict.checks.push_back(check);
+}
+
+void ShowSeparateTimes(const GateEntry& base, const GateEntry& next, const GateRules& rules,
+                       Verdict& verdict) {
+  if (!base.median_ms || !next.median_ms || *base.median_ms <= 0) {
+    return;
+  }
+  const double slowdown = *next.median_ms / *base.median_ms - 1;
+  const std::optional<double> margin = rules.SeparateTimeMargin();
+  verdict.checks.push_back(
+      {.subject = SubjectOf(next),
+       .figure = "median time",
+       .where = "separate runs",
+       .base = fmt::format("{:.2f} ms", *base.median_ms),
+       .next = fmt::format("{:.2f} ms", *next.median_ms),
+       .change = fmt::format("{:+.0f}%", slowdown * 100),
+       .rule = margin ? fmt::format("margin {:.3g}%", *margin * 100) : "not judged",
+       .finding = ShownUnless(margin && slowdown > *margin)});
+}
+
+}  // namespace stepbench

@@ -1,0 +1,20 @@
+#pragma once
+
+// The checks that need no pairing of trials across runs: requirements and times.
+
+#include "reports/gate/rules.h"
+#include "reports/gate/snapshot.h"
+#include "reports/gate/verdict.h"
+
+namespace stepbench {
+
+// On the estimates, pooled across heights. A figure that was not measured fails.
+void JudgeRequirements(const GateEntry& entry, const GateRules& rules, Verdict& verdict);
+
+// Fails a ratio that is beyond the margin, and whose interval lies above 1.
+void JudgeInterleavedTime(const GateEntry& entry, const GateRules& rules, Verdict& verdict);
+
+void ShowSeparateTimes(const GateEntry& base, const GateEntry& next, const GateRules& rules,
+                       Verdict& verdict);
+
+}  // namespace stepbench
