@@ -10,7 +10,7 @@ file(GLOB recipes CONFIGURE_DEPENDS training/recipes/*.toml)
 stepbench_embed(stepbench_bench BuiltInRecipes ${recipes})
 
 add_executable(stepbench cli/main.cpp)
-target_link_libraries(stepbench PRIVATE stepbench_bench)
+target_link_libraries(stepbench PRIVATE stepbench_bench hwy::hwy)
 
 if(STEPBENCH_TESTS)
   file(GLOB micro CONFIGURE_DEPENDS micro/*.cpp)

@@ -87,7 +87,7 @@ std::string ScoredJpeg(const GateInput& side, const TrialRecord* record, const T
   }
   const cv::Mat1b mask = masks.at(index).Unpack();
   const TemporaryFolder folder;
-  WriteImage(folder / "frame.jpg", Shrunk(DrawScored(*capture.frame.colour, mask,
+  WriteImage(folder / "frame.jpg", Shrunk(DrawScored(capture.frame.colour->bgr, mask,
                                                      AnswerKey(*capture.truth, record->task)),
                                           kSidePx));
   return ReadFile(folder / "frame.jpg");

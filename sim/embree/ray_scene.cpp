@@ -1,5 +1,6 @@
 #include "sim/embree/ray_scene.h"
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -11,7 +12,8 @@ namespace stepbench {
 namespace {
 
 RTCDevice Device() {
-  static RTCDeviceTy* const device = rtcNewDevice(nullptr);
+  static RTCDeviceTy* const device =
+      rtcNewDevice(std::getenv("STEPBENCH_AVX2") != nullptr ? "max_isa=avx2" : nullptr);
   return device;
 }
 
