@@ -144,7 +144,7 @@ std::vector<WorseFrame> DrawWorseFrames(const GateInput& base, const GateInput& 
                       "--detector",
                       after->detector,
                       "-o",
-                      fmt::format("replay/{}/{}", after->detector, name)};
+                      fmt::format("replays/{}-d{}", name, after->detector_index)};
     }
   }
   return frames;
