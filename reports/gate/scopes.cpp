@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reports/min_height.h"
+
 namespace stepbench {
 namespace {
 
@@ -20,9 +22,9 @@ std::vector<Scope> ScopesAcrossHeights(const GateEntry& entry, Figure figure) {
     if (!row.figures.contains(figure)) {
       continue;
     }
-    const Condition others = ConditionLessHeight(row.condition);
+    const Condition others = WithoutHeight(row.condition);
     const auto scope = std::ranges::find_if(scopes, [&](const Scope& candidate) {
-      return ConditionLessHeight(candidate.rows.front()->condition) == others;
+      return WithoutHeight(candidate.rows.front()->condition) == others;
     });
     if (scope == scopes.end()) {
       scopes.push_back({RowPlace(row), {&row}});

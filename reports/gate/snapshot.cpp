@@ -1,7 +1,6 @@
 #include "reports/gate/snapshot.h"
 
 #include <algorithm>
-#include <limits>
 #include <span>
 
 #include "core/error.h"
@@ -31,7 +30,7 @@ GateRow& RowFor(std::map<std::pair<bool, int>, GateRow>& rows, const TrialRecord
   const auto [place, is_new] = rows.try_emplace({control, index});
   GateRow& row = place->second;
   if (is_new) {
-    row = {control, index, control ? ConditionLessHeight(record.condition) : record.condition,
+    row = {control, index, control ? WithoutHeight(record.condition) : record.condition,
            record.applicable};
   }
   std::erase_if(row.condition,
@@ -62,18 +61,6 @@ std::vector<GateRow> GateRowsOf(RecordSpan records) {
   return list;
 }
 
-double LowestHeightTriedM(const GateEntry& entry, const Condition& others) {
-  double lowest_m = std::numeric_limits<double>::infinity();
-  for (const GateRow& row : entry.rows) {
-    const auto axis = std::ranges::find(row.condition, kHeightKey, &Condition::value_type::first);
-    if (axis != row.condition.end() && row.figures.contains(Figure::kDetection) &&
-        ConditionLessHeight(row.condition) == others) {
-      lowest_m = std::min(lowest_m, axis->second.Number().value_or(lowest_m));
-    }
-  }
-  return lowest_m;
-}
-
 void AddMinHeights(const std::vector<MinHeight>& heights, GateEntry& entry) {
   for (const MinHeight& height : heights) {
     if (height.experiment != entry.experiment || height.detector != entry.detector) {
@@ -84,7 +71,7 @@ void AddMinHeights(const std::vector<MinHeight>& heights, GateEntry& entry) {
     if (height.status == HeightStatus::kMeasured) {
       kept.at_most_m = height.h90_m;
     } else if (height.status == HeightStatus::kBelowRange) {
-      kept.at_most_m = LowestHeightTriedM(entry, height.condition);
+      kept.at_most_m = height.tested.front().height_m;
     }
   }
 }
@@ -145,11 +132,6 @@ int GateRow::TrialCount() const {
     count = std::max(count, trials.size());
   }
   return static_cast<int>(count);
-}
-
-Condition ConditionLessHeight(Condition condition) {
-  std::erase_if(condition, [](const auto& axis) { return axis.first == kHeightKey; });
-  return condition;
 }
 
 std::vector<GateEntry> GateEntries(const std::vector<TrialRecord>& records) {

@@ -63,6 +63,4 @@ struct GateInput {
 
 [[nodiscard]] GateInput ReadRun(const std::filesystem::path& run);
 
-[[nodiscard]] Condition ConditionLessHeight(Condition condition);
-
 }  // namespace stepbench
