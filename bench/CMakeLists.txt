@@ -2,7 +2,7 @@ add_library(stepbench_bench STATIC)
 stepbench_sources(stepbench_bench EXCLUDE "micro/|cli/main.cpp")
 target_link_libraries(stepbench_bench
   PUBLIC stepbench_sim stepbench_detectors stepbench_reports
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 hwy::hwy nlohmann_json::nlohmann_json)
 
 file(GLOB suites CONFIGURE_DEPENDS suites/*.toml)
 stepbench_embed(stepbench_bench BuiltInSuites ${suites})
@@ -10,7 +10,7 @@ file(GLOB recipes CONFIGURE_DEPENDS training/recipes/*.toml)
 stepbench_embed(stepbench_bench BuiltInRecipes ${recipes})
 
 add_executable(stepbench cli/main.cpp)
-target_link_libraries(stepbench PRIVATE stepbench_bench hwy::hwy)
+target_link_libraries(stepbench PRIVATE stepbench_bench)
 
 if(STEPBENCH_TESTS)
   file(GLOB micro CONFIGURE_DEPENDS micro/*.cpp)

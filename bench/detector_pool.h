@@ -27,6 +27,10 @@ class DetectorPool {
   // Whether it was given as NAME=exec:COMMAND.
   [[nodiscard]] virtual bool IsCommand() const { return false; }
 
+  // For fair timing. One process can be a tenth slower than its twin for life, by the luck of its
+  // memory layout or hash seed, and only many lives average that out.
+  virtual void RenewOften() {}
+
   // A command is started to learn this, and InputError is thrown if it does not greet.
   [[nodiscard]] virtual DetectorInfo Info() = 0;
 

@@ -29,7 +29,7 @@ class RisingFits {
   // The squared error of the fit to the first `length` shares is their count less this.
   [[nodiscard]] double Explained(std::size_t length) const { return last_pools_[length].explained; }
 
-  void Write(std::size_t length, auto rates) const {
+  void Write(std::size_t length, const auto& rates) const {
     for (; length > 0; length = last_pools_[length].start) {
       const Pool& pool = last_pools_[length];
       std::fill(rates + pool.start, rates + length, pool.Rate());

@@ -37,13 +37,16 @@ std::string TimingReference(Arguments& arguments) {
   return name;
 }
 
-void RefuseUnfairTiming(const Suite& suite, const std::string& reference) {
+void PrepareFairTiming(const Suite& suite, const std::string& reference) {
   for (const Experiment& experiment : suite.experiments()) {
     const Setup& setup = experiment.setups.front();
-    if (!reference.empty() && !(setup.Runs(reference) && setup.detectors.size() > 1)) {
+    if (!setup.Runs(reference) || setup.detectors.size() < 2) {
       throw InputError(
           "--time-against needs {} and another detector in {}. Give the other as --detector NAME.",
           reference, experiment.name);
+    }
+    for (const Setup& each : experiment.setups) {
+      std::ranges::for_each(each.detectors, &DetectorPool::RenewOften);
     }
   }
 }
@@ -54,7 +57,9 @@ ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
   Arguments with_reference = arguments;
   const std::string reference = TimingReference(with_reference);
   const Suite suite(arguments.suite, with_reference.Overrides());
-  RefuseUnfairTiming(suite, reference);
+  if (!reference.empty()) {
+    PrepareFairTiming(suite, reference);
+  }
   StartSuiteRun(arguments, suite);
   for (const TableSet& set : suite.Tables()) {
     if (set.prepare != nullptr) {

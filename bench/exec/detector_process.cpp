@@ -67,7 +67,7 @@ cv::Mat1b ReadDetectorMask(const fs::path& path, cv::Size size) {
   if (!fs::exists(path)) {
     throw SubprocessError("answered before it had written the mask");
   }
-  const cv::Mat mask = ReadDetectorImage(path, "mask");
+  cv::Mat mask = ReadDetectorImage(path, "mask");
   if (mask.channels() != 1) {
     throw SubprocessError("wrote a mask in colour, but it must be grey levels");
   }
@@ -103,6 +103,7 @@ DetectorProcess::DetectorProcess(const ExecOptions& options)
       child_(ShellRunning(options, fs::absolute(scratch_.path()))) {
   try {
     info_ = ParseGreeting(child_.ReadLine(Deadline(options.startup_timeout_s)));
+    startup_ = Clock::now() - launched_;
   } catch (const SubprocessError& error) {
     Fail(error);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -39,6 +40,9 @@ class DetectorProcess {
   // Whether it still runs, and has written nothing since its last answer.
   [[nodiscard]] bool Ready() { return child_.Waiting(); }
 
+  // Whether it has lived so long that starting another would add only a tenth.
+  [[nodiscard]] bool Old() const { return Clock::now() - launched_ > 10 * startup_; }
+
   void StartSequence(const Calibration& calibration, const Zone& zone);
 
   // `time_ms` runs from writing the images to having read the mask.
@@ -48,6 +52,10 @@ class DetectorProcess {
   [[nodiscard]] Prediction Exchange(const Frame& frame, const StageSink& stages);
   [[noreturn]] void Fail(const std::exception& cause) const;
 
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point launched_ = Clock::now();
+  Clock::duration startup_{};
   double frame_timeout_s_;
   TemporaryFolder scratch_;  // Outlives the child, which may still be writing there.
   Subprocess child_;

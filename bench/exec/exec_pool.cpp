@@ -24,6 +24,8 @@ class ExecPool final : public DetectorPool {
 
   [[nodiscard]] bool IsCommand() const override { return true; }
 
+  void RenewOften() override { renews_ = true; }
+
   DetectorInfo Info() override {
     const std::scoped_lock lock(mutex_);
     if (!info_ && refusal_.empty()) {
@@ -71,7 +73,8 @@ class ExecPool final : public DetectorPool {
       size_ = calibration.camera.Size();
       failure_.clear();
       Attempt([&] {
-        if (!process_ || !process_->Ready()) {  // The last sequence must not cost this one.
+        // The last sequence must not cost this one.
+        if (!process_ || !process_->Ready() || (pool_.renews_ && process_->Old())) {
           process_.reset();
           process_ = pool_.Launch(info);
         }
@@ -149,6 +152,7 @@ class ExecPool final : public DetectorPool {
   ExecOptions exec_;
   std::mutex mutex_;
   std::condition_variable place_freed_;
+  bool renews_ = false;
   int lent_ = 0;
   std::vector<Process> idle_;
   std::optional<DetectorInfo> info_;

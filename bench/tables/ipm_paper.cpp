@@ -68,7 +68,7 @@ std::string LengthCell(std::optional<double> length_m) {
 using Cell = std::function<std::string(const Frames&)>;
 using ShareOfFrame = std::function<Share(const FrameRecord&)>;
 
-ShareOfFrame Figure(Share FrameShares::* figure) {
+ShareOfFrame ShareBy(Share FrameShares::* figure) {
   return [=](const FrameRecord& frame) { return SharesOf(frame, Task::kObstacle).*figure; };
 }
 
@@ -156,13 +156,13 @@ ExtraTable Table1(const std::vector<TrialRecord>& records) {
       {{"frames", [](const Frames& frames) { return std::to_string(frames.size()); }},
        {"  not triggered", Pooled([](const FrameRecord& f) { return Share{f.skipped, 1}; })},
        {"  nothing found", Pooled([](const FrameRecord& f) { return Share{!f.distance_m, 1}; })},
-       {"precision", Pooled(Figure(&FrameShares::precision))},
-       {"  strict", Pooled(Figure(&FrameShares::strict_precision)), {"81.4%", "57.5%"}},
-       {"  strict, frame mean", MeanOverFrames(Figure(&FrameShares::strict_precision))},
-       {"recall", Pooled(Figure(&FrameShares::recall))},
-       {"  strict", Pooled(Figure(&FrameShares::strict_recall)), {"74.4%", "37.6%"}},
-       {"  strict, frame mean", MeanOverFrames(Figure(&FrameShares::strict_recall))},
-       {"false positive rate", Pooled(Figure(&FrameShares::false_positive_rate))},
+       {"precision", Pooled(ShareBy(&FrameShares::precision))},
+       {"  strict", Pooled(ShareBy(&FrameShares::strict_precision)), {"81.4%", "57.5%"}},
+       {"  strict, frame mean", MeanOverFrames(ShareBy(&FrameShares::strict_precision))},
+       {"recall", Pooled(ShareBy(&FrameShares::recall))},
+       {"  strict", Pooled(ShareBy(&FrameShares::strict_recall)), {"74.4%", "37.6%"}},
+       {"  strict, frame mean", MeanOverFrames(ShareBy(&FrameShares::strict_recall))},
+       {"false positive rate", Pooled(ShareBy(&FrameShares::false_positive_rate))},
        {"  of all pixels", Pooled(FalseOverAllPixels), {"5.9%", "14.2%"}},
        {"distance error", DistanceError(&ErrorSpread::mean), {"1.6 cm", "9.9 cm"}},
        {"  deviation", DistanceError(&ErrorSpread::sd), {"5.8 cm", "11.4 cm"}},

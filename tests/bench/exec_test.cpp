@@ -177,7 +177,8 @@ TEST_F(ExecTest, TheExamplesFindStepsAndNothingElse) {
   Subprocess program(
       {.command = {built / "example_registered", "run", suite, "--detector=off-floor",
                    fmt::format("--detector=c++=exec:'{}/example_detector'", built.string()),
-                   "--detector=py=exec:python3 '" STEPBENCH_SOURCE_DIR "/examples/detector.py'",
+                   fmt::format("--detector=py=exec:python3 '{}/examples/detector.py'",
+                               STEPBENCH_SOURCE_DIR),
                    "-o", At("run")}});
   const auto read_to_the_end = [&] {
     for (const Deadline deadline(300);;) {
