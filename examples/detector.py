@@ -29,5 +29,5 @@ for line in sys.stdin:
                 distances_m.append(depth_m * (m[0] * x + m[1] * y + m[2]))
                 break
     Path(frame["mask"]).write_bytes(b"P5 %d %d 255\n" % (w, h) + mask)
-    distance_m = statistics.median(distances_m) if distances_m else None
-    print(json.dumps({"distance_m": distance_m}), flush=True)
+    near_m = [ahead_m for ahead_m in distances_m if ahead_m <= camera["range_m"][1]]
+    print(json.dumps({"distance_m": statistics.median(near_m) if near_m else None}), flush=True)

@@ -28,13 +28,18 @@ int CountStops(const TrialRecord& record) {
 
 }  // namespace
 
+Share StopsPerMm(const TrialRecord& record) {
+  if (!record.stop_spacing_m || !OutcomeOf(record).false_stop.has_value()) {
+    return {};
+  }
+  return {CountStops(record), std::lround(1000 * record.control_frames.back().travelled_m)};
+}
+
 DriveFigures DriveFiguresOf(std::span<const TrialRecord* const> records) {
   std::map<int, Share> stops_per_mm;
   Share total;
   for (const TrialRecord* record : records) {
-    if (record->stop_spacing_m && OutcomeOf(*record).false_stop.has_value()) {
-      const Share drive{CountStops(*record),
-                        std::lround(1000 * record->control_frames.back().travelled_m)};
+    if (const Share drive = StopsPerMm(*record); drive.total > 0) {
       stops_per_mm[record->trial] += drive;
       total += drive;
     }
@@ -48,7 +53,6 @@ DriveFigures DriveFiguresOf(std::span<const TrialRecord* const> records) {
     const Estimate drawn = *PooledRatio(std::vector(drives.begin(), drives.end()));
     rate = {rate.value, std::min(rate.low, drawn.low), std::max(rate.high, drawn.high)};
   }
-  constexpr double kMmIn100M = 1e5;
   return {.driven_m = total.total / 1000.0,
           .false_stops_per_100m =
               Estimate{kMmIn100M * rate.value, kMmIn100M * rate.low, kMmIn100M * rate.high}};

@@ -13,7 +13,11 @@ struct DriveFigures {
   std::optional<Estimate> false_stops_per_100m;
 };
 
-// Of those records that are long drives. One with a failed frame is left out.
+inline constexpr double kMmIn100M = 1e5;
+
+// Nothing, unless the record is of a long drive without a failed frame.
+[[nodiscard]] Share StopsPerMm(const TrialRecord& record);
+
 [[nodiscard]] DriveFigures DriveFiguresOf(std::span<const TrialRecord* const> records);
 
 }  // namespace stepbench

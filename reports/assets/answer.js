@@ -51,7 +51,10 @@ function heightSentence({condition, sentence}) {
 function sentencesOf({totals, rows, heights}) {
   return totals.flatMap(total => {
     const own = heights.filter(height => height.detector === total.detector);
-    return own.length > 0 ? own.map(heightSentence) : ratesSentence(total, rows);
+    const nuisance = hasValue(total.nuisance_rate) ? ` It stops in ` +
+      `${Math.round(100 * total.nuisance_rate.value)}% of trials at steps that it should cross.` : '';
+    return (own.length > 0 ? own.map(heightSentence) : [ratesSentence(total, rows)])
+      .map((sentence, i) => i === 0 ? sentence + nuisance : sentence);
   });
 }
 

@@ -58,14 +58,17 @@ const inCentimetres = estimate => Object.fromEntries(
   Object.entries(estimate).map(([part, metres]) => [part, metres && centimetres(metres)]));
 const isMeasured = height => height.status === 'measured' && hasValue(height.h90_m);
 
-function designPlot({heights}) {
+function designPlot({heights, rows}) {
   const [axis] = axesOf(heights);
   if (!axis?.varies) return [];
   const gap = {value: null, low: null, high: null};
-  const pointOf = height => isMeasured(height) ? inCentimetres(height.h90_m) : gap;
+  const highest = Math.max(...rows.map(row => row.condition[report.height_key] ?? 0));
+  const bounded = ({value, low, high}) => ({value, low: low ?? 0, high: high ?? highest});
+  const pointOf = height => isMeasured(height) ? inCentimetres(bounded(height.h90_m)) : gap;
   return plotAlong(axis, heights, pointOf, {
     title: 'Minimum height', y: {title: 'h90 (cm)', text: value => String(rounded(value))},
-    note: 'Lower is better. A gap is where the tested heights gave no h90.',
+    note: 'Lower is better. A gap is where the tested heights gave no h90, and an interval ' +
+      'that they leave open is drawn to their limit.',
   });
 }
 

@@ -6,7 +6,8 @@ const CLIP_ORDER = ['Miss', 'False alarm', 'Typical success'];
 const shellWord = text => /^[\w./:,+@%-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 function replayCommand({sequence, detector}) {
-  const words = ['replay', report.run_folder, sequence, '--detector', detector, '-o', 'replay'];
+  const words = ['replay', report.run_folder, sequence, '--detector', detector, '-o',
+    `replay/${sequence}-${detector.replace(/[^\w-]/g, '_')}`];
   return `stepbench ${words.map(shellWord).join(' ')}`;
 }
 

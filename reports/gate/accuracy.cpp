@@ -71,8 +71,10 @@ void CheckPairing(const GateEntry& base, const GateEntry& next, Verdict& verdict
   if (paired == 0 && unpaired > 0) {
     verdict.problems.push_back(fmt::format("{} has no trial in both runs.", SubjectOf(next)));
   } else if (unpaired > 0) {
-    verdict.notes.push_back(fmt::format("{}: NEW did not play {} of BASE's {} sequences.",
-                                        SubjectOf(next), unpaired, paired + unpaired));
+    verdict.problems.push_back(
+        fmt::format("{}: NEW did not play {} of BASE's {} sequences. `min-height` chooses its own, "
+                    "so gate on `run`.",
+                    SubjectOf(next), unpaired, paired + unpaired));
   }
   if (base.task != next.task) {
     verdict.notes.push_back(
@@ -134,9 +136,9 @@ bool CannotTell(const PairedTest& test) {
   constexpr int kFewestTrials = 7;  // Six that all get worse do so by chance once in 64 times.
   constexpr int kSmallRun = 20;
   const auto trials = std::ranges::count_if(test.base, [](Share share) { return share.total > 0; });
-  const auto worse = std::ranges::count_if(test.Worsening(), [](double part) { return part > 0; });
+  const auto better = std::ranges::count_if(test.Worsening(), [](double part) { return part < 0; });
   return std::ssize(test.base) < kSmallRun && test.handicap == 0 &&
-         (trials < kFewestTrials || worse == trials);
+         (trials < kFewestTrials || better == 0);
 }
 
 }  // namespace
@@ -156,7 +158,7 @@ void JudgeAccuracy(const Snapshot& base, const Snapshot& next, const std::vector
       for (int place = 0; const Scope& scope : AllScopes(before, info.figure)) {
         topics.push_back({&pair, &info, scope});
         PairedTest& test = tests.emplace_back(PairTrials(info, scope.rows, after));
-        test.margin = pair.rules.Margin(info) / (info.metres ? kErrorUnitM : 1);
+        test.margin = pair.rules.Margin(info) / info.Unit();
         test.handicap = place++ == 0 ? 0 : kHandicapOfParts;
       }
     }

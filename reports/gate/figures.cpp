@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "reports/drives.h"
 #include "reports/outcome.h"
 
 namespace stepbench {
@@ -32,20 +33,33 @@ bool CountsIn(Figure figure, const TrialRecord& record) {
 
 }  // namespace
 
+double FigureInfo::Unit() const {
+  if (figure == Figure::kStopsPer100M) {
+    return kMmIn100M;
+  }
+  return metres ? kErrorUnitM : 1;
+}
+
 std::optional<double> FigureInfo::ValueOf(Share share) const {
   const std::optional<double> ratio = share.Ratio();
-  return ratio && metres ? *ratio * kErrorUnitM : ratio;
+  return ratio ? *ratio * Unit() : ratio;
 }
 
 std::string FigureInfo::Text(std::optional<double> value) const {
   if (!value) {
     return "none";
   }
+  if (figure == Figure::kStopsPer100M) {
+    return fmt::format("{:.1f}", *value);
+  }
   return metres ? fmt::format("{:.1f} mm", *value * 1000)
                 : fmt::format("{:.{}f}%", *value * 100, margin < 0.01 ? 2 : 1);
 }
 
 std::string FigureInfo::DifferenceText(double difference) const {
+  if (figure == Figure::kStopsPer100M) {
+    return fmt::format("{:+.1f}", difference);
+  }
   return metres ? fmt::format("{:+.1f} mm", difference * 1000)
                 : fmt::format("{:+.{}f} points", difference * 100, margin < 0.01 ? 2 : 1);
 }
@@ -60,6 +74,7 @@ Share FrameShare(Figure figure, const TrialRecord& record, const FrameRecord& fr
     case Figure::kFalseAlarm:
       return SharesOf(frame, record.task).stretches;
     case Figure::kFalseStop:
+    case Figure::kStopsPer100M:
       return AnswerShare(frame.false_blob);
     case Figure::kPrecision:
       return SharesOf(frame, record.task).precision;
@@ -83,6 +98,9 @@ Share FrameShare(Figure figure, const TrialRecord& record, const FrameRecord& fr
 Share TrialShare(Figure figure, const TrialRecord& record) {
   if (!CountsIn(figure, record)) {
     return {};
+  }
+  if (figure == Figure::kStopsPer100M) {
+    return StopsPerMm(record);
   }
   if (InfoOf(figure).of_trials) {
     const TrialOutcome outcome = OutcomeOf(record);

@@ -26,6 +26,7 @@ enum class Figure : std::uint8_t {
   kHeightError,
   kDistanceGiven,
   kHeightGiven,
+  kStopsPer100M,
 };
 
 struct FigureInfo {
@@ -38,6 +39,7 @@ struct FigureInfo {
   bool on_control = false;  // Is seen in the frames of the control.
   bool metres = false;      // A mean absolute error, counted in `kErrorUnitM`.
 
+  [[nodiscard]] double Unit() const;  // The value of a ratio of 1.
   [[nodiscard]] std::optional<double> ValueOf(Share share) const;
 
   // "93.3%" or "4.2 mm"; for a difference, "-6.7 points" or "+1.0 mm".
@@ -48,7 +50,7 @@ struct FigureInfo {
 inline constexpr double kErrorUnitM = 1e-4;
 
 // In the order of `Figure`.
-inline constexpr std::array<FigureInfo, 12> kFigures = {{
+inline constexpr std::array<FigureInfo, 13> kFigures = {{
     {.figure = Figure::kDetection,
      .key = "detection_rate",
      .label = "detection rate",
@@ -111,6 +113,11 @@ inline constexpr std::array<FigureInfo, 12> kFigures = {{
      .label = "hits with a height",
      .margin = 0.05,
      .more_is_better = true},
+    {.figure = Figure::kStopsPer100M,
+     .key = "false_stops_per_100m",
+     .label = "false stops per 100 m",
+     .margin = 1,
+     .on_control = true},
 }};
 
 [[nodiscard]] inline const FigureInfo& InfoOf(Figure figure) {

@@ -32,7 +32,7 @@ std::vector<GateKey> ListGateKeys() {
       {kSeparateTimeKey, 100, 100, "If given: slowdown that passes between separate runs"},
       {kH90Key, 10, 10, "If given: the highest h90 that passes"}};
   for (const FigureInfo& info : kFigures) {
-    const double highest = info.metres ? 10 : 1;
+    const double highest = info.metres ? 10 : info.Unit();
     keys.push_back({MarginKey(info), info.margin, highest,
                     fmt::format("Worsening of {} that passes", info.label), false});
     keys.push_back({RequirementKey(info), info.more_is_better ? 0 : highest, highest,

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "reports/drives.h"
+#include "reports/gate/figures.h"
 #include "tests/reports/records.h"
 
 namespace stepbench {
@@ -69,6 +70,12 @@ TEST(Drives, StopsAreConfirmedAndCountOncePerThing) {
   EXPECT_NEAR(stops([](int) { return false; }).high, 10 * 3.689, 0.4);
   EXPECT_NEAR(stops([](int i) { return i > 20 && i < 28; }).value, 10, 1e-9);
   EXPECT_NEAR(stops([](int) { return true; }).value, 100, 1e-9);
+}
+
+TEST(Drives, TheGateWatchesTheirRate) {
+  const TrialRecord record = DriveWith([](int) { return true; });
+  const Figure figure = Figure::kStopsPer100M;
+  EXPECT_NEAR(InfoOf(figure).ValueOf(TrialShare(figure, record)).value(), 100, 1e-9);
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ function probePage() {
     all_charts_saved: probeSaving(),
     slider_changes_picture: probeSlider(),
     toggle_hides_layer: probeToggle(),
-    command_end: text('.clip code').replace(/^stepbench replay \S+/, ''),
+    command_end: text('.clip code').replace(/^stepbench replay \S+/, '').replace(/\/[\w-]+$/, ''),
   };
 }
 
