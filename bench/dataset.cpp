@@ -54,7 +54,7 @@ auto ReadTrialJson(const std::filesystem::path& folder, const Read& read) {
 }  // namespace
 
 void WriteSequence(Simulation& simulation, const TrialSpec& spec,
-                   const std::filesystem::path& folder) {
+                   const std::filesystem::path& folder, const Exports& exports) {
   SequenceWriter writer(folder, simulation.calibration(), simulation.zone());
   std::string poses = "# world_from_camera: timestamp tx ty tz qx qy qz qw\n";
   for (int index = 0; index < simulation.FrameCount(); ++index) {
@@ -72,6 +72,7 @@ void WriteSequence(Simulation& simulation, const TrialSpec& spec,
   }
   WriteFile(folder / "groundtruth.txt", poses);
   WriteJson(folder / "truth/trial.json", TrialJson(spec, simulation.Truth()));
+  WriteExports(simulation, exports, folder);
   writer.Finish();
 }
 

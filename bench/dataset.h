@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "bench/exports.h"
 #include "bench/trial_spec.h"
 #include "core/sequence_file.h"
 #include "sim/simulation.h"
@@ -10,7 +11,7 @@
 namespace stepbench {
 
 void WriteSequence(Simulation& simulation, const TrialSpec& spec,
-                   const std::filesystem::path& folder);
+                   const std::filesystem::path& folder, const Exports& exports = {});
 
 [[nodiscard]] TrialSpec ReadTrialSpec(const std::filesystem::path& folder);
 

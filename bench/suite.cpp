@@ -46,6 +46,13 @@ void RefuseAxesOfAbsentDetectors(const Setup& setup, const Options& options) {
   }
 }
 
+void RefuseTooManySequences(const std::string& name, double sequences) {
+  if (constexpr int kMostSequences = 2'000'000; sequences > kMostSequences) {
+    throw InputError("{} takes the suite past {} sequences. Lower `trials`, or split the suite.",
+                     name, kMostSequences);
+  }
+}
+
 Experiment MakeExperiment(const SettingsFile& file) {
   const Sweep sweep(file.settings);
   Experiment experiment{.name = file.name};
@@ -53,9 +60,11 @@ Experiment MakeExperiment(const SettingsFile& file) {
   std::optional<Options> first;
   std::map<std::string, int> controls;
   std::map<std::string, std::shared_ptr<DetectorPool>> pools;
-  for (const Condition& condition : sweep.Conditions()) {
+  const std::vector<Condition> conditions = sweep.Conditions();
+  for (const Condition& condition : conditions) {
     const Options options(sweep.SettingsAt(condition));
     Setup& setup = experiment.setups.emplace_back(ConfigureSetup(options));
+    RefuseTooManySequences(file.name, (1.0 + conditions.size()) * setup.controls);
     setup.condition = condition;
     setup.control_index =
         controls.try_emplace(ConditionText(ControlCondition(setup)), controls.size()).first->second;
@@ -112,6 +121,11 @@ Suite::Suite(const std::string& name_or_path, const Settings& overrides,
   name_ = file.name;
   for (const SettingsFile& experiment : ExpandSuite(file, overrides)) {
     experiments_.push_back(MakeExperiment(experiment));
+  }
+  double sequences = 0;
+  for (const Experiment& experiment : experiments_) {
+    sequences += (1.0 + experiment.setups.size()) * experiment.setups.front().controls;
+    RefuseTooManySequences(experiment.name, sequences);
   }
   RefuseUnseenHazards();
 }

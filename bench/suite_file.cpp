@@ -40,6 +40,9 @@ std::vector<SettingsFile> Expand(SettingsFile suite, std::vector<fs::path> ances
   if (includes.empty()) {
     options.Refuse("include", "must name at least one suite.");
   }
+  if (constexpr std::size_t kDeepest = 16; ancestors.size() == kDeepest) {
+    options.Refuse("include", fmt::format("includes may go only {} deep. Flatten them.", kDeepest));
+  }
   suite.settings.Erase("include");
   ancestors.push_back(suite.path);
 
@@ -48,7 +51,8 @@ std::vector<SettingsFile> Expand(SettingsFile suite, std::vector<fs::path> ances
     // A built-in suite includes only built-in ones, whatever files lie around.
     const fs::path folder = suite.path.empty() ? "/dev/null" : suite.path.parent_path();
     const SettingsFile inner = OpenSettingsFile(include, folder, BuiltInSuites(), "suite");
-    if (!inner.path.empty() && std::ranges::count(ancestors, inner.path) > 0) {
+    const auto is_inner = [&](const fs::path& path) { return fs::equivalent(path, inner.path); };
+    if (!inner.path.empty() && std::ranges::any_of(ancestors, is_inner)) {
       options.Refuse("include", fmt::format("{} leads back to itself. Break the circle.", include));
     }
     for (SettingsFile& experiment : Expand(inner, ancestors)) {
@@ -69,6 +73,9 @@ SettingsFile OpenSettingsFile(const std::string& name_or_path, const fs::path& f
                               const std::vector<Resource>& built_in, std::string_view kind) {
   const fs::path path = (folder / name_or_path).lexically_normal();
   if (fs::exists(path) && !fs::is_directory(path)) {
+    if (fs::is_regular_file(path) && fs::file_size(path) > 1'000'000) {
+      throw InputError("{} is over 1 MB, which no {} may be. Check the path.", path.string(), kind);
+    }
     return {path.stem(), fs::absolute(path), Settings::FromToml(ReadFile(path), path)};
   }
   if (const auto text = FindResource(built_in, name_or_path + ".toml")) {

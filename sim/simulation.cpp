@@ -1,5 +1,6 @@
 #include "sim/simulation.h"
 
+#include "core/error.h"
 #include "sim/depth/measure_depth.h"
 
 namespace stepbench {
@@ -57,6 +58,12 @@ Simulation::Simulation(const World& world, const SceneRequest& request)
 
 // The camera drives until the hazard is nearer than the scored range, or passes out of sight.
 void Simulation::PlanFrames() {
+  if (constexpr int kMostFrames = 20'000; trajectory_.FrameCount() > kMostFrames) {
+    throw InputError(
+        "a trial would have {} frames, but may have {}. Lower rig.rate_hz or scene.distance_m, or "
+        "raise rig.speed_mps.",
+        trajectory_.FrameCount(), kMostFrames);
+  }
   for (int index = 0; index < trajectory_.FrameCount(); ++index) {
     const Sighting sighting = Sight(scene_.hazard.footprint, ViewpointOf(index), world_.zone);
     if (index > 0 && (sighting.distance_m ? *sighting.distance_m < world_.zone.range_m[0]
@@ -100,13 +107,17 @@ Viewpoint Simulation::ViewpointOf(int index) const {
           .forward_in_world = trajectory_.WorldFromBase(trajectory_.Time(index)).linear().col(0)};
 }
 
-Capture Simulation::Read(int index, Channels channels, bool with_truth) {
+Rendering Simulation::Render(int index, bool with_colour) {
   if (!renderer_) {
     renderer_ = world_.make_renderer(scene_);
   }
+  return renderer_->Render(ViewpointOf(index).view, with_colour);
+}
+
+Capture Simulation::Read(int index, Channels channels, bool with_truth) {
   const Viewpoint viewpoint = ViewpointOf(index);
   const Intrinsics& camera = world_.rig.camera;
-  const Rendering rendering = renderer_->Render(viewpoint.view, channels.colour);
+  const Rendering rendering = Render(index, channels.colour);
 
   Capture capture{.frame = {.time_s = facts_[index].time_s,
                             .odom_from_base = odometry_[index],

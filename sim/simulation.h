@@ -40,6 +40,7 @@ class Simulation final : public FrameSource {
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] Viewpoint ViewpointOf(int index) const;
+  [[nodiscard]] Rendering Render(int index, bool with_colour);  // Before any sensor.
 
  private:
   void PlanFrames();

@@ -44,6 +44,9 @@ class Grammar {
     CLI::App& generate = Add("generate", "Write a suite's frames and truth", GenerateCommand);
     AddSuite(generate);
     AddOutput(generate, "Folder for the dataset");
+    generate.add_flag("--normals", arguments.normals, "Also write true surface normals");
+    generate.add_flag("--flow", arguments.flow, "Also write true optical flow");
+    generate.add_flag("--cloud", arguments.cloud, "Also write a PLY cloud of each sequence");
 
     AddDetect();
 

@@ -52,6 +52,9 @@ struct Arguments {
   int budget = 100;
   std::vector<std::string> keys;
   std::string topic;
+  bool normals = false;
+  bool flow = false;
+  bool cloud = false;
   int count = 24;
   std::string show = "colour";
 

@@ -19,7 +19,8 @@ ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
     Progress progress(console, "Sequences", specs.size());
     ParallelFor(static_cast<int>(specs.size()), [&](int index) {
       const TrialSpec& spec = specs[index];
-      WriteSequence(*suite.Simulate(spec), spec, arguments.output / spec.SequenceName());
+      WriteSequence(*suite.Simulate(spec), spec, arguments.output / spec.SequenceName(),
+                    {arguments.normals, arguments.flow, arguments.cloud});
       progress.Advance();
     });
   }

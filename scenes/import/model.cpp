@@ -16,6 +16,9 @@ Model ReadAnyModel(const ModelOptions& options) {
     throw InputError("{} is not a kind of mesh that can be read. Set scene.mesh to a file in: {}.",
                      options.file.string(), fmt::join(kFormats, ", "));
   }
+  if (file_size(options.file) > 2'000'000'000) {
+    throw InputError("{} is over 2 GB, which no mesh may be. Simplify it.", options.file.string());
+  }
   return format == ".blend" ? ReadBlendFile(options) : ReadModelFile(options, options.file);
 }
 

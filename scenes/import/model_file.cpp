@@ -187,6 +187,18 @@ std::vector<PartBuilder> GatherParts(const aiScene& scene, FileMaterials& materi
   return parts;
 }
 
+// Instances count each time, so a small file can hold very many.
+std::size_t CountFaces(const aiScene& scene, const aiNode& node) {
+  std::size_t faces = 0;
+  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
+    faces += scene.mMeshes[index]->mNumFaces;
+  }
+  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
+    faces += CountFaces(scene, *child);
+  }
+  return faces;
+}
+
 Model AssembleModel(std::vector<PartBuilder> parts, const ModelOptions& options) {
   // Renderers number objects in 16 bits, and a world splits each part in two.
   constexpr std::size_t kMostParts = 30000;
@@ -225,6 +237,10 @@ Model ReadModelFile(const ModelOptions& options, const std::filesystem::path& so
                                     aiProcess_TransformUVCoords);
   if (scene == nullptr || scene->mRootNode == nullptr) {
     RefuseModel(options, fmt::format("is empty or damaged ({})", importer.GetErrorString()));
+  }
+  if (const std::size_t faces = CountFaces(*scene, *scene->mRootNode); faces > 20'000'000) {
+    throw InputError("{} has {} triangles, but may have 20 million. Simplify it.",
+                     options.file.string(), faces);
   }
   if (options.textures && !watcher->missing.empty()) {
     RefuseTexture(options.file, watcher->missing, "is missing");
