@@ -1,9 +1,10 @@
 #include "bench/prediction_files.h"
 
-#include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "core/image_file.h"
 #include "core/json.h"
+#include "core/recording/image_list.h"
 
 namespace stepbench {
 namespace {
@@ -40,35 +41,13 @@ Prediction PredictionOf(const Json& json) {
   return prediction;
 }
 
-cv::Mat1b ReadScoreImage(const std::filesystem::path& path, cv::Size size) {
-  cv::Mat image = ReadImage(path);
-  RequireImageSize(image, size, path);
-  if (image.depth() != CV_8U) {
-    throw InputError("{} is {}, but scores are 8-bit, positive from {}. Save it so.", path.string(),
-                     cv::typeToString(image.type()), kPositiveScore);
-  }
-  if (image.channels() > 1) {
-    cv::Mat grey;
-    cv::cvtColor(image, grey, cv::COLOR_BGR2GRAY);
-    cv::extractChannel(image, image, 0);
-    if (cv::norm(grey, image, cv::NORM_INF) > 0) {
-      throw InputError("{} is in colour, but scores are grey levels. Save it so.", path.string());
-    }
-  }
-  return image;
-}
-
 class SavedPredictor final : public Predictor {
  public:
   SavedPredictor(std::filesystem::path folder, const PredictionsInfo& maker)
       : Predictor(maker.detector, {.task = maker.task, .stateless = maker.stateless}),
-        folder_(std::move(folder)) {
+        folder_(std::move(folder)),
+        details_(ReadPredictionDetails(folder_)) {
     timed_alone = maker.timed_alone;
-    if (const auto path = folder_ / "detections.json"; std::filesystem::exists(path)) {
-      ReadJson(path, [&](const Json& json) {
-        std::ranges::transform(json.at("frames"), std::back_inserter(details_), PredictionOf);
-      });
-    }
   }
 
   void Start(const Calibration& calibration, const Zone& /*zone*/) override {
@@ -81,7 +60,8 @@ class SavedPredictor final : public Predictor {
       return Prediction::Failed(size_, path.string() + " is missing");
     }
     Prediction prediction = index < std::ssize(details_) ? details_[index] : Prediction();
-    prediction.detection.score = ReadScoreImage(path, size_);
+    prediction.detection.score = ReadScoreImage(path);
+    RequireImageSize(prediction.detection.score, size_, path);
     return prediction;
   }
 
@@ -92,6 +72,32 @@ class SavedPredictor final : public Predictor {
 };
 
 }  // namespace
+
+cv::Mat1b ReadScoreImage(const std::filesystem::path& path) {
+  cv::Mat image = ReadGreyImage(path, "scores");
+  if (image.depth() != CV_8U) {
+    throw InputError("{} is {}, but scores are 8-bit, positive from {}. Save it so.", path.string(),
+                     cv::typeToString(image.type()), kPositiveScore);
+  }
+  return image;
+}
+
+std::vector<Prediction> ReadPredictionDetails(const std::filesystem::path& folder) {
+  std::vector<Prediction> details;
+  if (const auto path = folder / "detections.json"; std::filesystem::exists(path)) {
+    ReadJson(path, [&](const Json& json) {
+      std::ranges::transform(json.at("frames"), std::back_inserter(details), PredictionOf);
+    });
+  }
+  return details;
+}
+
+void WritePredictionDetails(const std::filesystem::path& folder, const std::string& fingerprint,
+                            const std::vector<Prediction>& details) {
+  Json frames = Json::array();
+  std::ranges::transform(details, std::back_inserter(frames), PredictionJson);
+  WriteJson(folder / "detections.json", {{"sequence", fingerprint}, {"frames", frames}});
+}
 
 void WritePredictionsInfo(const std::filesystem::path& predictions, const PredictionsInfo& info) {
   WriteJson(predictions / "detector.json", {{"name", info.detector},
@@ -128,23 +134,23 @@ PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
 std::vector<std::string> WritePredictions(const SequenceReader& sequence, Predictor& predictor,
                                           const std::filesystem::path& folder, bool with_stages) {
   predictor.Start(sequence.calibration(), sequence.zone());
-  Json frames = Json::array();
+  std::vector<Prediction> details;
   std::vector<std::string> failures;
   for (int index = 0; index < sequence.FrameCount(); ++index) {
+    const std::string name = FrameFileName(sequence.Number(index));
     if (with_stages) {
-      predictor.stages = [=](std::string_view name, const cv::Mat& picture) {
-        WriteImage(folder / "stages" / name / FrameFileName(index), picture);
+      predictor.stages = [=](std::string_view stage, const cv::Mat& picture) {
+        WriteImage(folder / "stages" / stage / name, picture);
       };
     }
-    const Prediction prediction =
-        predictor.Predict(sequence.Read(index, predictor.info.inputs), index);
-    WriteImage(folder / FrameFileName(index), prediction.detection.score);
-    frames.push_back(PredictionJson(prediction));
+    Prediction& prediction =
+        details.emplace_back(predictor.Predict(sequence.Read(index, predictor.info.inputs), index));
+    WriteImage(folder / name, std::exchange(prediction.detection.score, {}));
     if (!prediction.failure.empty()) {
       failures.push_back(prediction.failure);
     }
   }
-  WriteJson(folder / "detections.json", {{"sequence", sequence.Fingerprint()}, {"frames", frames}});
+  WritePredictionDetails(folder, sequence.Fingerprint(), details);
   return failures;
 }
 
@@ -153,13 +159,14 @@ void WritePrediction(const std::filesystem::path& path, const Prediction& predic
 }
 
 void RefusePredictionsOfOtherFrames(const std::filesystem::path& folder,
-                                    const std::filesystem::path& sequence) {
+                                    const std::filesystem::path& sequence,
+                                    const std::string& fingerprint) {
   const std::filesystem::path path = folder / "detections.json";
   const std::string made_from =
       std::filesystem::exists(path)
           ? ReadJson(path, [](const Json& json) { return json.value("sequence", ""); })
           : "";
-  if (!made_from.empty() && made_from != SequenceReader(sequence).Fingerprint()) {
+  if (!made_from.empty() && made_from != fingerprint) {
     throw InputError("{} was made from other frames than {}. Run `detect` on this dataset again.",
                      folder.string(), sequence.string());
   }
@@ -169,8 +176,8 @@ void RefuseMasksOfZeroAndOne(const std::filesystem::path& predictions) {
   double highest = 0;
   for (const std::filesystem::path& file :
        std::filesystem::recursive_directory_iterator(predictions)) {
-    highest =
-        std::max(highest, file.extension() == ".png" ? cv::norm(ReadImage(file), cv::NORM_INF) : 0);
+    highest = std::max(
+        highest, LowerExtension(file) == ".png" ? cv::norm(ReadImage(file), cv::NORM_INF) : 0);
     if (highest > 1) {
       return;
     }

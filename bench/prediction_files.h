@@ -25,6 +25,13 @@ void WritePredictionsInfo(const std::filesystem::path& predictions, const Predic
 [[nodiscard]] PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
                                                   std::optional<Task> task);
 
+[[nodiscard]] cv::Mat1b ReadScoreImage(const std::filesystem::path& path);
+
+// What detections.json says of each frame, which is all but the score image. It may be absent.
+[[nodiscard]] std::vector<Prediction> ReadPredictionDetails(const std::filesystem::path& folder);
+void WritePredictionDetails(const std::filesystem::path& folder, const std::string& fingerprint,
+                            const std::vector<Prediction>& details);
+
 // Runs a predictor on every frame, and returns the failures.
 std::vector<std::string> WritePredictions(const SequenceReader& sequence, Predictor& predictor,
                                           const std::filesystem::path& folder, bool with_stages);
@@ -34,7 +41,8 @@ void WritePrediction(const std::filesystem::path& path, const Prediction& predic
 
 // Refuses predictions that `detect` made from other frames than those of `sequence`.
 void RefusePredictionsOfOtherFrames(const std::filesystem::path& folder,
-                                    const std::filesystem::path& sequence);
+                                    const std::filesystem::path& sequence,
+                                    const std::string& fingerprint);
 
 // Such masks would score as if they marked nothing.
 void RefuseMasksOfZeroAndOne(const std::filesystem::path& predictions);

@@ -47,7 +47,7 @@ CameraFields XmlFields(const std::string& text) {
 }
 
 CameraFields ReadFields(const std::filesystem::path& path) {
-  const std::string text = ReadFile(path);
+  const std::string text = ReadText(path);
   if (text.find("<opencv_storage>") != std::string::npos) {
     return XmlFields(text);
   }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include <opencv2/core.hpp>
 
@@ -16,6 +17,13 @@ namespace stepbench {
 
 // A 16-bit image in which 0 and 65535 are invalid.
 [[nodiscard]] cv::Mat1w ReadDepthCounts(const std::filesystem::path& path);
+
+// A 16-bit or floating-point image, with `units_per_m` of its values in a metre. What is not finite
+// and positive, or does not fit in 16 bits, becomes invalid. The camera is left for the caller.
+[[nodiscard]] DepthImage ReadDepthImage(const std::filesystem::path& path, double units_per_m);
+
+// The one channel of an image that may have been saved as grey in three or four.
+[[nodiscard]] cv::Mat ReadGreyImage(const std::filesystem::path& path, std::string_view meaning);
 
 // Refuses the image that was read from `path` unless it has the camera's size.
 void RequireImageSize(const cv::Mat& image, cv::Size size, const std::filesystem::path& path);

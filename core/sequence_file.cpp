@@ -4,6 +4,8 @@
 #include "core/image_file.h"
 #include "core/json.h"
 #include "core/random.h"
+#include "core/recording/image_list.h"
+#include "core/recording/pose_file.h"
 #include "core/table_file.h"
 
 namespace stepbench {
@@ -54,30 +56,32 @@ SequenceReader::SequenceReader(const std::filesystem::path& folder) {
   });
   calibration_.camera = ReadCameraFile(folder / "camera.yaml");
 
-  const std::vector<TableRow> colour = ReadTable(folder / "rgb.txt");
-  if (colour.empty()) {
-    throw InputError("{} lists no frames. Generate the dataset again.",
-                     (folder / "rgb.txt").string());
-  }
-  const auto beside_colour = [&](const char* name) {
-    std::vector<TableRow> rows = ReadTable(folder / name);
-    if (rows.size() != colour.size()) {
-      throw InputError("{} has {} rows, but rgb.txt has {}. Each frame needs a row in both.",
-                       (folder / name).string(), rows.size(), colour.size());
-    }
-    return rows;
-  };
-  const std::vector<TableRow> depth = beside_colour("depth.txt");
-  const std::vector<TableRow> odometry = beside_colour("odometry.txt");
-  const std::vector<TableRow> gravity = beside_colour("gravity.txt");
+  const ImageList colour = ReadImageList(folder / "rgb.txt");
+  const ImageList depth = ReadImageList(folder / "depth.txt");
+  const PoseTrack odometry = ReadPoseFile(folder / "odometry.txt").track;
+  const GravityTrack gravity = ReadGravityFile(folder / "gravity.txt");
+  const Partners partners = PartnersByTime(colour, depth, kMaxTimeDifferenceS);
+  int count = static_cast<int>(std::max(colour.size(), depth.size()));
   for (std::size_t i = 0; i < colour.size(); ++i) {
-    const TableRow& down = gravity[i];
-    entries_.push_back({{.time_s = colour[i].Number(0),
-                         .odom_from_base = PlanarPose::Of(odometry[i].Pose()).Quantised(),
-                         .down_in_camera = {down.Number(1), down.Number(2), down.Number(3)}},
-                        folder / colour[i].Text(1),
-                        folder / depth[i].Text(1)});
+    const auto& [time_s, path] = colour[i];
+    const int number = FrameNumber(path).value_or(i);
+    count = std::max(count, number + 1);
+    const std::optional<Eigen::Isometry3d> pose = odometry.At(time_s);
+    const std::optional<Eigen::Vector3d> down = gravity.At(time_s);
+    if (const std::optional<std::size_t> partner = partners[i]; partner && pose && down) {
+      entries_.push_back({{.time_s = time_s,
+                           .odom_from_base = PlanarPose::Of(*pose).Quantised(),
+                           .down_in_camera = *down},
+                          path,
+                          depth[*partner].path,
+                          number});
+    }
   }
+  if (entries_.empty()) {
+    throw InputError("the lists in {} have no time in common. Generate the dataset again.",
+                     folder.string());
+  }
+  left_out_ = count - FrameCount();
 }
 
 Frame SequenceReader::Read(int index, Channels channels) const {

@@ -32,12 +32,16 @@ class SequenceWriter {
   std::string gravity_ = "# down, in camera axes: timestamp x y z\n";
 };
 
+// Rows of the lists are matched by time. A frame that any list has lost is left out.
 class SequenceReader {
  public:
   explicit SequenceReader(const std::filesystem::path& folder);
 
   [[nodiscard]] int FrameCount() const { return static_cast<int>(entries_.size()); }
   [[nodiscard]] double Time(int index) const { return entries_[index].without_images.time_s; }
+  // The number in the frame's file names, which is its index unless frames were left out.
+  [[nodiscard]] int Number(int index) const { return entries_[index].number; }
+  [[nodiscard]] int LeftOutCount() const { return left_out_; }
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
   [[nodiscard]] const Zone& zone() const { return zone_; }
   [[nodiscard]] Frame Read(int index, Channels channels) const;
@@ -50,12 +54,14 @@ class SequenceReader {
     Frame without_images;
     std::filesystem::path colour;
     std::filesystem::path depth;
+    int number = 0;
   };
 
   Calibration calibration_;
   Zone zone_;
   double counts_per_m_ = 0;
   std::vector<Entry> entries_;
+  int left_out_ = 0;
 };
 
 // The sequences in a dataset, in the order of their names. A sequence is a dataset of one.

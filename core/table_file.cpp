@@ -1,13 +1,69 @@
 #include "core/table_file.h"
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
-#include <sstream>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/tokenizer.hpp>
 
 #include "core/error.h"
 #include "core/files.h"
 
 namespace stepbench {
+namespace {
+
+constexpr const char* kBlanks = " \t";
+
+bool IsComment(std::string_view line) { return line.starts_with('#') || line.starts_with("\"#"); }
+
+std::string WithoutPadding(const std::string& text) {
+  return boost::trim_copy_if(text, boost::is_any_of(" \t,;\""));
+}
+
+// One damaged field must not make a row pass for a heading.
+bool HoldsData(const std::string& line) {
+  const std::vector<std::string> fields = SplitFields(boost::replace_all_copy(line, "\"", ""));
+  const auto is_number = [](const std::string& field) { return ParseNumber(field).has_value(); };
+  return !fields.empty() && !IsComment(line) &&
+         (std::isdigit(static_cast<unsigned char>(fields.front().front())) != 0 ||
+          2 * std::ranges::count_if(fields, is_number) >= std::ssize(fields));
+}
+
+// Beside semicolons or tabs, a comma is a decimal mark.
+std::string SeparatorsOf(const std::string& row) {
+  if (row.find(';') != std::string::npos) {
+    return ";";
+  }
+  const std::size_t next = row.find_first_not_of(' ', row.find_first_of(" ,"));
+  const bool comma = next != std::string::npos && row[next] == ',';
+  const bool decimal = row.find('\t') != std::string::npos && row.find(",\t") == std::string::npos;
+  return comma && !decimal ? "," : kBlanks;
+}
+
+TableRow RowOf(const std::string& line, const std::string& separators, std::string place) {
+  TableRow row{.place = std::move(place)};
+  const boost::escaped_list_separator<char> quoting("", separators, "\"");
+  for (std::string field : boost::tokenizer(line, quoting)) {
+    boost::trim(field);
+    if (field.starts_with('#')) {
+      break;
+    }
+    if (!field.empty() || separators != kBlanks) {
+      row.fields.push_back(std::move(field));
+    }
+  }
+  while (!row.fields.empty() && row.fields.back().empty()) {
+    row.fields.pop_back();
+  }
+  row.rest = WithoutPadding(line.substr(std::min(line.size(), line.find_first_of(separators))));
+  return row;
+}
+
+}  // namespace
 
 const std::string& TableRow::Text(std::size_t column) const {
   if (column >= fields.size()) {
@@ -18,7 +74,8 @@ const std::string& TableRow::Text(std::size_t column) const {
 }
 
 double TableRow::Number(std::size_t column) const {
-  const std::optional<double> number = ParseNumber(Text(column));
+  const std::optional<double> number =
+      ParseNumber(boost::replace_first_copy(Text(column), ",", "."));
   if (!number) {
     throw InputError(R"({}: field {} is "{}", but must be a number.)", place, column + 1,
                      Text(column));
@@ -31,21 +88,45 @@ Eigen::Isometry3d TableRow::Pose() const {
          Eigen::Quaterniond(Number(7), Number(4), Number(5), Number(6)).normalized();
 }
 
-std::vector<TableRow> ReadTable(const std::filesystem::path& path) {
-  std::istringstream text(ReadFile(path));
-  std::vector<TableRow> rows;
-  int number = 0;
-  for (std::string line; std::getline(text, line);) {
-    TableRow row{SplitFields(line), fmt::format("{}:{}", path.string(), ++number)};
-    if (!row.fields.empty() && !row.fields.front().starts_with('#')) {
-      rows.push_back(std::move(row));
+std::string ReadText(const std::filesystem::path& path) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  const std::string text = ReadFile(path);
+  if (text.find('\0') != std::string::npos) {
+    throw InputError("{} is not UTF-8 text. Save it as UTF-8.", path.string());
+  }
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+Table ReadHeadedTable(const std::filesystem::path& path) {
+  std::vector<std::string> lines;
+  boost::split(lines, boost::replace_all_copy(ReadText(path), "\r\n", "\n"),
+               boost::is_any_of("\r\n"));
+  for (std::string& line : lines) {
+    boost::trim(line);
+  }
+  const auto first = std::ranges::find_if(lines, HoldsData);
+  const std::string separators = first == lines.end() ? kBlanks : SeparatorsOf(*first);
+  Table table;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    const bool heading = line < first;
+    if (heading) {
+      boost::trim_left_if(*line, boost::is_any_of("#% "));
+    }
+    TableRow row =
+        RowOf(*line, separators, fmt::format("{}:{}", path.string(), line - lines.begin() + 1));
+    if (!row.fields.empty()) {
+      (heading ? table.headings : table.rows).push_back(std::move(row));
     }
   }
-  return rows;
+  return table;
+}
+
+std::vector<TableRow> ReadTable(const std::filesystem::path& path) {
+  return ReadHeadedTable(path).rows;
 }
 
 std::vector<std::string> SplitFields(std::string_view line) {
-  constexpr std::string_view kSeparators = " \t\r,";
+  constexpr std::string_view kSeparators = " \t\r,;";
   std::vector<std::string> fields;
   for (std::size_t at = line.find_first_not_of(kSeparators); at != std::string_view::npos;) {
     const std::size_t end = line.find_first_of(kSeparators, at);
@@ -56,6 +137,7 @@ std::vector<std::string> SplitFields(std::string_view line) {
 }
 
 std::optional<double> ParseNumber(std::string_view text) {
+  text.remove_prefix(text.starts_with('+') ? 1 : 0);
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   const bool whole = error == std::errc() && end == text.end() && std::isfinite(number);

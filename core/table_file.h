@@ -8,12 +8,14 @@
 
 #include <Eigen/Geometry>
 
-// Text tables in the manner of the TUM RGB-D benchmark: a row a line, and # for comments.
+// Tables of numbers as the TUM RGB-D benchmark, loggers and spreadsheets write them: a row a line,
+// parted by blanks, commas or semicolons, with # for comments.
 namespace stepbench {
 
 struct TableRow {
   std::vector<std::string> fields;
   std::string place;  // "odometry.txt:12", for error messages.
+  std::string rest;   // All that follows the first field, such as a path with blanks in it.
 
   [[nodiscard]] const std::string& Text(std::size_t column) const;
   [[nodiscard]] double Number(std::size_t column) const;
@@ -22,9 +24,19 @@ struct TableRow {
   [[nodiscard]] Eigen::Isometry3d Pose() const;
 };
 
+struct Table {
+  // Above the first row: titles, comments and the header, any of which may be absent.
+  std::vector<TableRow> headings;
+  std::vector<TableRow> rows;
+};
+
+// A UTF-8 file without its byte-order mark.
+[[nodiscard]] std::string ReadText(const std::filesystem::path& path);
+
+[[nodiscard]] Table ReadHeadedTable(const std::filesystem::path& path);
 [[nodiscard]] std::vector<TableRow> ReadTable(const std::filesystem::path& path);
 
-// Fields are parted by blanks or commas.
+// Fields are parted by blanks, commas or semicolons.
 [[nodiscard]] std::vector<std::string> SplitFields(std::string_view line);
 
 // Nothing unless the whole text is a finite number.

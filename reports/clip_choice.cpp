@@ -47,8 +47,11 @@ std::string FrameCaption(const FrameRecord& frame, bool control) {
   if (!frame.failure.empty()) {
     return "the detector failed";
   }
+  const std::string away = std::isfinite(frame.true_distance_m)
+                               ? fmt::format("{:.2f} m away, ", frame.true_distance_m)
+                               : "";
   return control ? fmt::format("{} false pixels", FalsePixels(frame))
-                 : fmt::format("{:.2f} m away, {} of {} stretches found", frame.true_distance_m,
+                 : fmt::format("{}{} of {} stretches found", away,
                                frame.stretches_found[kDefaultThreshold], frame.stretches);
 }
 

@@ -9,18 +9,6 @@
 namespace stepbench {
 namespace {
 
-// RFC 4180 quoting, and an apostrophe before what a spreadsheet would take for a formula.
-std::string CsvText(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  const bool formula = first != std::string_view::npos &&
-                       std::string_view("=+-@").find(text[first]) != std::string_view::npos;
-  std::string cell = formula ? "'" : "";
-  for (const char letter : text) {
-    cell.append(letter == '"' ? 2 : 1, letter);
-  }
-  return cell.find_first_of("\",;\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
-}
-
 std::string CsvCell(const Json& value) {
   if (value.is_null() || (value.is_number() && !std::isfinite(value.get<double>()))) {
     return "";
@@ -122,6 +110,17 @@ Json FrameColumns(const std::vector<TrialRecord>& records) {
 }
 
 }  // namespace
+
+std::string CsvText(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  const bool formula = first != std::string_view::npos &&
+                       std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+  std::string cell = formula ? "'" : "";
+  for (const char letter : text) {
+    cell.append(letter == '"' ? 2 : 1, letter);
+  }
+  return cell.find_first_of("\",;\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
 
 std::string SummaryCsv(const Summary& summary) {
   const Json columns = SummaryColumns(summary);

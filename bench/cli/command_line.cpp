@@ -49,13 +49,7 @@ class Grammar {
     generate.add_flag("--cloud", arguments.cloud, "Also write a PLY cloud of each sequence");
 
     AddDetect();
-
-    CLI::App& score = Add("score", "Score saved predictions, and report", ScoreCommand);
-    score.add_option("DATASET", arguments.dataset, "What `generate` wrote")->required();
-    score.add_option("PREDICTIONS", arguments.predictions, "<sequence>/000000.png")->required();
-    score.add_option("--task", arguments.task,
-                     "step-edge or obstacle, if the predictions do not say");
-    AddOutput(score, "Folder for the records and the report");
+    AddScore();
 
     CLI::App& report = Add("report", "Make a run's report again from its records", ReportCommand);
     report.add_option("RUN", arguments.run, "What `run` or `score` wrote")->required();
@@ -157,25 +151,75 @@ class Grammar {
   }
 
   void AddDetect() {
-    CLI::App& detect = Add("detect", "Run a detector on a dataset or on one frame", DetectCommand);
-    CLI::Option* dataset = detect.add_option("DATASET", arguments.dataset, "What `generate` wrote");
+    CLI::App& detect =
+        Add("detect", "Run a detector on a dataset, a recording or one frame", DetectCommand);
+    CLI::Option* dataset = detect.add_option(
+        "DATASET", arguments.dataset,
+        "What `generate` wrote, a TUM RGB-D folder, a folder of images or a video");
     AddDetectors(detect).required();
     AddSet(detect);
     AddOutput(detect, "Folder for the predictions");
     detect.add_flag("--stages", arguments.stages, "Also save pictures of the detector's stages");
-    const std::array one_frame = {
-        detect.add_option("--depth", arguments.depth, "A 16-bit depth image"),
-        detect.add_option("--rgb", arguments.rgb, "A colour image of the same view, to draw on"),
-        detect.add_option("--camera", arguments.camera, "A calibration file, or fx,fy,cx,cy"),
-        detect.add_option("--depth-scale", arguments.depth_scale, "Counts a metre: 1000 for mm"),
-        detect
-            .add_option("--mount", arguments.mount,
-                        "HEIGHT_M,PITCH_DOWN_DEG (found from the floor)")
-            ->delimiter(',')
-            ->expected(2)};
-    for (CLI::Option* option : one_frame) {
-      option->group("One frame")->excludes(dataset);
-    }
+
+    detect.option_defaults()->group("One frame");
+    detect.add_option("--depth", arguments.depth, "A depth image")->excludes(dataset);
+    detect.add_option("--rgb", arguments.rgb, "A colour image of the same view, to draw on")
+        ->excludes(dataset);
+
+    RecordingOptions& recording = arguments.recording;
+    detect.option_defaults()->group("One frame or a recording");
+    detect.add_option("--camera", recording.camera, "A calibration file, or fx,fy,cx,cy");
+    detect.add_option("--depth-scale", recording.depth_scale, "Depth units a metre: 1000 for mm");
+    detect.add_option("--mount", recording.mount, "HEIGHT_M,PITCH_DOWN_DEG (found from the floor)")
+        ->delimiter(',')
+        ->expected(2);
+
+    AddFrameTimes(detect);
+    detect.add_option("--depth-camera", recording.depth_camera, "If depth has its own lens")
+        ->needs(dataset);
+    CLI::Option* odometry =
+        detect.add_option("--odometry", recording.odometry, "The robot's poses: CSV or TUM rows");
+    odometry->needs(dataset);
+    detect.add_option("--camera-poses", recording.camera_poses, "The camera's, in optical axes")
+        ->needs(dataset)
+        ->excludes(odometry);
+    detect
+        .add_option("--time-offset", recording.time_offset_s,
+                    "Seconds to add to a frame's time to get the poses' time (0)")
+        ->needs(dataset);
+  }
+
+  void AddScore() {
+    CLI::App& score = Add("score", "Score saved predictions, and report", ScoreCommand);
+    score.add_option("DATASET", arguments.dataset, "What `generate` wrote, or a recording")
+        ->required();
+    score
+        .add_option("PREDICTIONS", arguments.predictions, "What `detect` wrote, or your own masks")
+        ->required();
+    score.add_option("--task", arguments.task,
+                     "step-edge or obstacle, if the predictions do not say");
+    AddOutput(score, "Folder for the records and the report");
+
+    AddFrameTimes(score);
+    LabelOptions& labels = arguments.labels;
+    score.add_option("--labels", labels.folder, "Folder of label masks (the recording's labels/)");
+    score.add_option("--label-value", labels.hazard, "Values that mark the hazard (1 or 255)")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    score.add_option("--ignore-value", labels.ignored, "Values that are not scored")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    AddSet(score);
+  }
+
+  // Starts the group of a recording's options.
+  void AddFrameTimes(CLI::App& sub) {
+    sub.option_defaults()->group("A recording");
+    sub.add_option("--rate", arguments.recording.rate_hz, "Frames a second, if they have no times")
+        ->check(CLI::Range(0.001, 10000.0));
+    sub.add_option("--max-time-difference", arguments.recording.max_time_difference_s,
+                   "Seconds by which colour and depth may differ (0.02)")
+        ->check(CLI::Range(0.0, 1.0));
   }
 };
 

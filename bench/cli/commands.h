@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bench/progress.h"
+#include "core/recording/recording_options.h"
 #include "core/settings.h"
 
 namespace stepbench {
@@ -40,12 +41,11 @@ struct Arguments {
   std::string sequence;              // Its name, for a replay.
   std::optional<std::string> width;  // Of the interval that `min-height` is to reach.
 
-  // One real frame.
+  // One real frame, or a recording.
   std::filesystem::path depth;
   std::filesystem::path rgb;
-  std::string camera;
-  std::optional<double> depth_scale;
-  std::vector<double> mount;
+  RecordingOptions recording;
+  LabelOptions labels;
 
   std::optional<std::string> task;
   std::string recipe = "variant-5";

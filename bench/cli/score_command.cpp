@@ -1,16 +1,35 @@
 #include <map>
 
-#include "bench/cli/commands.h"
+#include "bench/cli/real_data.h"
 #include "bench/cli/run_folder.h"
 #include "bench/dataset.h"
 #include "bench/prediction_files.h"
 #include "core/error.h"
 
 namespace stepbench {
+namespace {
 
 namespace fs = std::filesystem;
 
+void RefuseUnfitPair(const fs::path& folder, const fs::path& predictions) {
+  const SequenceReader sequence(folder);
+  if (sequence.LeftOutCount() > 0) {
+    throw InputError(
+        "{} frames of {} are not in every list, so it no longer matches its control. Generate it "
+        "again, or score it alone as a recording, with --labels.",
+        sequence.LeftOutCount(), folder.string());
+  }
+  RefusePredictionsOfOtherFrames(predictions, folder, sequence.Fingerprint());
+}
+
+}  // namespace
+
 ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
+  if (NamesRecording(arguments)) {
+    return ScoreRecording(arguments, console);
+  }
+  RefuseRecordingOptions(arguments);
+  Options(arguments.Overrides()).RefuseUnknownKeys();
   std::vector<TrialSpec> specs;
   std::map<std::string, fs::path> folders;
   for (const fs::path& folder : ListSequences(arguments.dataset)) {
@@ -34,7 +53,7 @@ ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
   }
   RefuseMasksOfZeroAndOne(arguments.predictions);
   for (const TrialSpec& spec : specs) {
-    RefusePredictionsOfOtherFrames(predictions_of(spec), folders.at(spec.SequenceName()));
+    RefuseUnfitPair(folders.at(spec.SequenceName()), predictions_of(spec));
   }
   StartRun(arguments, fs::canonical(arguments.dataset).filename(),
            SavedSequence(folders.begin()->second).Truth().simulator_version);

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/recording/real_camera.h"
+#include "bench/recording/recorded_motion.h"
+#include "core/recording/recording.h"
+
+namespace stepbench {
+
+// What a detector cannot do without.
+struct FrameNeeds {
+  std::string detector;
+  Channels images;
+  bool stateful = false;  // Frames without a pose are then left out, if there are poses at all.
+  bool odometry = false;
+};
+
+// A recording as one detector sees it: calibrated, with poses, and less the frames it cannot use.
+class Playback {
+ public:
+  // The recording must outlive it.
+  Playback(Recording& recording, const RecordingOptions& options, FrameNeeds needs,
+           const Zone& zone);
+
+  // Of the recording's frames.
+  [[nodiscard]] const std::vector<int>& indices() const { return indices_; }
+  [[nodiscard]] const Calibration& calibration() const { return calibration_; }
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
+  [[nodiscard]] double Time(int index) const;
+  [[nodiscard]] bool HasPose(int index) const { return motion_ && motion_->Covers(Time(index)); }
+
+  // It has colour wherever the recording has, to draw on.
+  [[nodiscard]] Frame Read(int index);
+
+ private:
+  void RequireImages() const;
+  void FindMotion();
+  void ChooseFrames();
+  void FitCameras();
+  void FindMount(const Zone& zone);
+  [[nodiscard]] bool UsesDepth() const;
+  [[nodiscard]] DepthImage ReadDepth(int index) const;
+
+  Recording& recording_;
+  RecordingOptions options_;
+  FrameNeeds needs_;
+  std::vector<int> indices_;
+  Intrinsics colour_camera_;
+  Intrinsics depth_camera_;
+  std::optional<DepthRegistration> registration_;
+  Calibration calibration_;
+  std::optional<RecordedMotion> motion_;
+  std::optional<GravityTrack> gravity_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace stepbench
