@@ -22,9 +22,9 @@ struct CameraFields {
 // JSON is YAML too, and so, to this parser, is what OpenCV calls YAML.
 CameraFields YamlFields(const YAML::Node& file) {
   using Numbers = std::vector<double>;
+  const auto pixels = [](const YAML::Node& node) { return node ? cvRound(node.as<double>()) : 0; };
   if (const YAML::Node by_columns = file["intrinsic_matrix"]; by_columns && file["width"]) {
-    CameraFields fields{file["width"].as<int>(), file["height"].as<int>(),
-                        by_columns.as<Numbers>()};
+    CameraFields fields{pixels(file["width"]), pixels(file["height"]), by_columns.as<Numbers>()};
     if (fields.matrix.size() == 9) {
       Eigen::Matrix3d::Map(fields.matrix.data()).transposeInPlace();
     }
@@ -33,8 +33,8 @@ CameraFields YamlFields(const YAML::Node& file) {
   const auto numbers = [](const YAML::Node& node) {
     return !node ? Numbers() : (node.IsMap() ? node["data"] : node).as<Numbers>();
   };
-  return {file["image_width"].as<int>(0), file["image_height"].as<int>(0),
-          numbers(file["camera_matrix"]), numbers(file["distortion_coefficients"]),
+  return {pixels(file["image_width"]), pixels(file["image_height"]), numbers(file["camera_matrix"]),
+          numbers(file["distortion_coefficients"]),
           file["distortion_model"].as<std::string>("plumb_bob")};
 }
 

@@ -1,11 +1,12 @@
 #include "core/table_file.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
 
-#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
@@ -18,15 +19,21 @@ namespace {
 
 constexpr const char* kBlanks = " \t";
 
-bool IsComment(std::string_view line) { return line.starts_with('#') || line.starts_with("\"#"); }
+// A spreadsheet's errors begin with # too, but must not make their row vanish.
+bool IsComment(std::string_view text) {
+  constexpr std::array kErrors = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+  return text.starts_with('#') &&
+         std::ranges::none_of(kErrors, [&](const char* error) { return text.starts_with(error); });
+}
 
 std::string WithoutPadding(const std::string& text) {
   return boost::trim_copy_if(text, boost::is_any_of(" \t,;\""));
 }
 
 // One damaged field must not make a row pass for a heading.
-bool HoldsData(const std::string& line) {
-  const std::vector<std::string> fields = SplitFields(boost::replace_all_copy(line, "\"", ""));
+bool HoldsData(std::string line) {
+  std::erase(line, '"');
+  const std::vector<std::string> fields = SplitFields(line);
   const auto is_number = [](const std::string& field) { return ParseNumber(field).has_value(); };
   return !fields.empty() && !IsComment(line) &&
          (std::isdigit(static_cast<unsigned char>(fields.front().front())) != 0 ||
@@ -39,7 +46,8 @@ std::string SeparatorsOf(const std::string& row) {
     return ";";
   }
   const std::size_t next = row.find_first_not_of(' ', row.find_first_of(" ,"));
-  const bool comma = next != std::string::npos && row[next] == ',';
+  const bool comma =
+      (next != std::string::npos && row[next] == ',') || std::ranges::count(row, ',') > 2;
   const bool decimal = row.find('\t') != std::string::npos && row.find(",\t") == std::string::npos;
   return comma && !decimal ? "," : kBlanks;
 }
@@ -49,7 +57,7 @@ TableRow RowOf(const std::string& line, const std::string& separators, std::stri
   const boost::escaped_list_separator<char> quoting("", separators, "\"");
   for (std::string field : boost::tokenizer(line, quoting)) {
     boost::trim(field);
-    if (field.starts_with('#')) {
+    if (IsComment(field)) {
       break;
     }
     if (!field.empty() || separators != kBlanks) {
@@ -74,8 +82,9 @@ const std::string& TableRow::Text(std::size_t column) const {
 }
 
 double TableRow::Number(std::size_t column) const {
-  const std::optional<double> number =
-      ParseNumber(boost::replace_first_copy(Text(column), ",", "."));
+  std::string text = Text(column);
+  std::ranges::replace(text, ',', '.');
+  const std::optional<double> number = ParseNumber(text);
   if (!number) {
     throw InputError(R"({}: field {} is "{}", but must be a number.)", place, column + 1,
                      Text(column));
@@ -90,17 +99,20 @@ Eigen::Isometry3d TableRow::Pose() const {
 
 std::string ReadText(const std::filesystem::path& path) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  const std::string text = ReadFile(path);
+  std::string text = ReadFile(path);
   if (text.find('\0') != std::string::npos) {
     throw InputError("{} is not UTF-8 text. Save it as UTF-8.", path.string());
+  }
+  if (text.find('\n') == std::string::npos) {
+    std::ranges::replace(text, '\r', '\n');
   }
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
 Table ReadHeadedTable(const std::filesystem::path& path) {
+  const std::string text = ReadText(path);
   std::vector<std::string> lines;
-  boost::split(lines, boost::replace_all_copy(ReadText(path), "\r\n", "\n"),
-               boost::is_any_of("\r\n"));
+  boost::split(lines, text, boost::is_any_of("\n"));
   for (std::string& line : lines) {
     boost::trim(line);
   }

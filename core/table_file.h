@@ -30,7 +30,7 @@ struct Table {
   std::vector<TableRow> rows;
 };
 
-// A UTF-8 file without its byte-order mark.
+// A UTF-8 file without its byte-order mark. Each line ends in LF or CR LF.
 [[nodiscard]] std::string ReadText(const std::filesystem::path& path);
 
 [[nodiscard]] Table ReadHeadedTable(const std::filesystem::path& path);

@@ -145,6 +145,9 @@ Partners PartnersByTime(const ImageList& images, const ImageList& others, double
 }
 
 Partners PartnersByName(const ImageList& images, const ImageList& others) {
+  if (images.size() == 1 && others.size() == 1 && !FrameNumber(others.front().path)) {
+    return {std::size_t{0}};  // Such as image.jpg and arkit_depth.png.
+  }
   std::map<std::string, std::size_t> by_key;
   for (std::size_t i = 0; i < others.size(); ++i) {
     const auto [earlier, added] = by_key.emplace(FrameKey(others[i].path), i);

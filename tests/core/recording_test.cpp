@@ -43,14 +43,15 @@ TEST_F(UsersFiles, PosesAreTheSameHoweverTheyAreSaved) {
 }
 
 TEST_F(UsersFiles, AmbiguousPosesAreRefused) {
-  for (const auto& [text, cause] :
-       std::vector<std::pair<std::string, std::string>>{{"1,0,0,0", "no header"},
-                                                        {"time,x,y,yaw\n1,0,0,90", "yaw_deg"},
-                                                        {"time,x_ft,y_ft,yaw\n1,0,0,0", "cm, mm"},
-                                                        {"time,x,y,yaw\n1,0,5,0,5,0", "decimals"},
-                                                        {"time,x,y,yaw\n1,0,,0", "p:2: field 3"},
-                                                        {"1 0 0 0 0 0 0 0", "quaternion"},
-                                                        {std::string("\xff\xfet\0", 4), "UTF-8"}}) {
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"1,0,0,0", "no header"},
+           {"time,x,y,yaw\n1,0,0,90", "yaw_deg"},
+           {"time,x_ft,y_ft,yaw\n1,0,0,0", "cm, mm"},
+           {"time,x,y,yaw\n1,0,5,0,5,0", "decimals"},
+           {"time,x,y,yaw\n1,0,,0", "p:2: field 3"},
+           {"time,x,y,yaw\n#DIV/0!,0,0,0\n2,0,0,0", "p:2: field 1"},
+           {"1 0 0 0 0 0 0 0", "quaternion"},
+           {std::string("\xff\xfet\0", 4), "UTF-8"}}) {
     const auto path = Saved("p", text);
     EXPECT_THAT([&] { return ReadPoseFile(path); }, IsRefusedWith(cause));
   }
@@ -114,6 +115,9 @@ TEST_F(UsersFiles, ACalibrationMayComeFromWindows) {
                            "  data: [500., 0, 320, 0, 510, 240, 0, 0, 1] \r\n"}) {
     EXPECT_EQ(ReadCameraFile(Saved("c", text)), Intrinsics(0, 0, 500, 510, 320, 240));
   }
+  const auto sized = Saved(
+      "c", "image_width: 640.0\rimage_height: 480.0\rcamera_matrix: [5, 0, 3, 0, 5, 2, 0, 0, 1]");
+  EXPECT_EQ(ReadCameraFile(sized).Size(), cv::Size(640, 480));
 }
 
 TEST_F(UsersFiles, TheListsOfTumFreiburg1XyzAreRead) {
