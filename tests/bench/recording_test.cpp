@@ -20,7 +20,7 @@ class Recordings : public ProgramTest {
   void SetUp() override {
     const std::string suite = SuiteFile(
         "trials = 1\nscene = {distance_m = 0.7, height_m = 0.1, variation = false}\n"
-        "rig = {odometry = 'ideal', mount_height_m = 0.1, pitch_down_deg = 5}");
+        "rig = {odometry = 'ideal', depth = 'ideal', mount_height_m = 0.3, pitch_down_deg = 25}");
     ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0) << complaint;
     reader.emplace(sequence);
   }
@@ -30,7 +30,7 @@ class Recordings : public ProgramTest {
              std::vector<std::string> arguments = {}) {
     arguments.insert(
         arguments.begin(),
-        {"detect", input, "--detector", detector, "-o", At("found"), "--force", "--mount=0.1,5",
+        {"detect", input, "--detector", detector, "-o", At("found"), "--force", "--mount=0.3,25",
          "--camera", sequence / "camera.yaml",
          fmt::format("--set=score.range_m=[{}]", fmt::join(reader->zone().range_m, ",")),
          fmt::format("--set=score.region=[{}]", fmt::join(reader->zone().region, ","))});
