@@ -4,6 +4,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <random>
 #include <sstream>
 #include <system_error>
 
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "core/exit_guard.h"
 
 namespace stepbench {
 namespace {
@@ -74,6 +76,34 @@ pid_t Spawn(std::vector<std::string> command, std::vector<std::string> environme
 }
 
 }  // namespace
+
+ExitGuard::ExitGuard(const std::string& script, const std::vector<std::string>& arguments) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot open a pipe");
+  }
+  std::vector<std::string> command = {
+      "/bin/sh", "-c",
+      fmt::format("trap '' HUP INT TERM; read -r _; {0} || {{ sleep 0.2; {0}; }}", script),
+      "stepbench-guard"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  shell_ = Spawn(command, EnvironmentWith({}), {ends[0], nowhere, nowhere}, 0);
+  close(nowhere);
+  close(ends[0]);
+  lifeline_ = ends[1];
+}
+
+ExitGuard::~ExitGuard() {
+  close(lifeline_);
+  while (waitpid(shell_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+std::string UniqueToken() {
+  std::random_device device;
+  return fmt::format("{:08x}{:08x}", device(), device());
+}
 
 bool Deadline::Passed() const {
   return std::chrono::steady_clock::now() - start_ > std::chrono::duration<double>(limit_s_);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/json.h"
+#include "reports/partial_run.h"
 
 namespace stepbench {
 namespace {
@@ -117,6 +118,12 @@ void Decode(const Json& json, T& value) {
   }
 }
 
+std::filesystem::path RecordPath(const std::filesystem::path& run, const RecordPlace& place) {
+  return run / "records" /
+         fmt::format("e{:02}-d{:02}-c{:03}-t{:04}.json", place.experiment, place.detector,
+                     place.condition, place.trial);
+}
+
 TrialRecord LoadRecord(const std::filesystem::path& path) {
   return ReadJson(path, [&](const Json& json) {
     CheckFormat(json, kRecordFormat, path);
@@ -141,9 +148,18 @@ std::string NameOfSequence(std::string_view experiment, int condition_index, int
 void SaveRecord(const std::filesystem::path& run, const TrialRecord& record) {
   Json json = {{"format", kRecordFormat}};
   json.update(Encode(record));
-  const std::string name = fmt::format("e{:02}-d{:02}-c{:03}-t{:04}.json", record.experiment_index,
-                                       record.detector_index, record.condition_index, record.trial);
-  WriteJson(run / "records" / name, json, /*indent=*/-1);
+  WriteJson(RecordPath(run, {record.experiment_index, record.detector_index, record.condition_index,
+                             record.trial}),
+            json, /*indent=*/-1);
+}
+
+std::optional<TrialRecord> FindRecord(const std::filesystem::path& run, const RecordPlace& place) {
+  const std::filesystem::path path = RecordPath(run, place);
+  try {
+    return std::filesystem::exists(path) ? std::optional(LoadRecord(path)) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 std::vector<TrialRecord> LoadRecords(const std::filesystem::path& run) {

@@ -12,4 +12,4 @@ foreach(folder core scenes sim detectors reports bench)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endforeach()
 
-add_dependencies(bench_tests example_detector example_registered)
+add_dependencies(bench_tests stepbench example_detector example_registered)

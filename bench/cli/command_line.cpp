@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "bench/cli/commands.h"
+#include "bench/cli/output.h"
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/version.h"
@@ -30,6 +31,7 @@ class Grammar {
     run.add_option("--time-against", arguments.time_against,
                    "Time the others fairly against this detector, in turns on one thread")
         ->type_name("NAME");
+    AddCluster(run);
 
     CLI::App& min_height =
         Add("min-height", "Find the lowest step that is detected, in few trials", MinHeightCommand);
@@ -47,6 +49,7 @@ class Grammar {
     generate.add_flag("--normals", arguments.normals, "Also write true surface normals");
     generate.add_flag("--flow", arguments.flow, "Also write true optical flow");
     generate.add_flag("--cloud", arguments.cloud, "Also write a PLY cloud of each sequence");
+    AddShard(generate);
 
     AddDetect();
     AddScore();
@@ -121,6 +124,28 @@ class Grammar {
     sub.add_flag("--force", arguments.force, "Replace earlier results there");
     sub.add_option("--threads", arguments.threads, "How many to use (one for each core)")
         ->check(CLI::Range(1, 1024));
+  }
+
+  CLI::Option* AddShard(CLI::App& sub) {
+    return sub.add_option("--shard", arguments.shard, "Do part I of N, counted from 0")
+        ->type_name("I/N");
+  }
+
+  void AddCluster(CLI::App& run) {
+    CLI::Option* shard = AddShard(run);
+    CLI::Option* slurm =
+        run.add_option("--slurm", arguments.slurm, "Run as N Slurm jobs, wait, and merge them")
+            ->type_name("N")
+            ->check(CLI::Range(1, 10000))
+            ->excludes(shard);
+    run.add_option("--sbatch", arguments.sbatch, "As in --sbatch=--time=30; may be repeated")
+        ->type_name("OPTION")
+        ->allow_extra_args(false)
+        ->needs(slurm);
+
+    CLI::App& merge = Add("merge", "Join the shards of a run, and report", MergeCommand);
+    merge.add_option("RUN", arguments.shards, "What each `run --shard` wrote")->required();
+    AddOutput(merge, "Folder for the records and the report");
   }
 
   void AddGate() {
@@ -260,8 +285,10 @@ int RunCommandLine(std::vector<std::string> arguments, const Console& console) {
 
   ExitStatus status = kFine;
   try {
+    RefuseUnfinishedInputs(grammar.arguments);
     WithThreads(grammar.arguments.threads,
                 [&] { status = grammar.chosen(grammar.arguments, console); });
+    FinishOutput(grammar.arguments, console);
   } catch (const std::exception& error) {
     console.err << "stepbench: " << error.what() << '\n';
     status = dynamic_cast<const InputError*>(&error) != nullptr ? kBadInput : kIncomplete;

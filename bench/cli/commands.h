@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@ namespace stepbench {
 
 enum ExitStatus : std::uint8_t { kFine = 0, kRegression = 1, kBadInput = 2, kIncomplete = 3 };
 
+class FolderLock;
+
 // Everything that a command line can say. Each command takes a part.
 struct Arguments {
   std::string suite;
@@ -23,6 +26,15 @@ struct Arguments {
   std::filesystem::path output;
   bool force = false;
   int threads = 0;
+  // Filled once the output folder is this command's, which it stays until the command ends.
+  std::shared_ptr<std::shared_ptr<FolderLock>> output_lock =
+      std::make_shared<std::shared_ptr<FolderLock>>();
+
+  // Spreading a run.
+  std::string shard = "0/1";
+  std::vector<std::filesystem::path> shards;  // To merge.
+  int slurm = 0;
+  std::vector<std::string> sbatch;
 
   std::vector<std::string> assignments;
   std::vector<std::string> detectors;
@@ -63,6 +75,7 @@ struct Arguments {
 };
 
 ExitStatus RunCommand(const Arguments& arguments, const Console& console);
+ExitStatus MergeCommand(const Arguments& arguments, const Console& console);
 ExitStatus MinHeightCommand(const Arguments& arguments, const Console& console);
 ExitStatus BaselineCommand(const Arguments& arguments, const Console& console);
 ExitStatus CompareCommand(const Arguments& arguments, const Console& console);

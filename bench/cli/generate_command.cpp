@@ -1,20 +1,32 @@
 #include "bench/cli/commands.h"
 #include "bench/cli/output.h"
+#include "bench/cli/resume.h"
 #include "bench/dataset.h"
 #include "bench/suite.h"
 #include "core/parallel.h"
 
 namespace stepbench {
+namespace {
+
+bool IsGeneratedSequence(const std::filesystem::path& entry) {
+  return std::filesystem::exists(entry / "truth/masks");
+}
+
+}  // namespace
 
 ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
   const Suite suite(arguments.suite, arguments.Overrides());
-  PrepareOutputFolder(arguments, [](const std::filesystem::path& entry) {
-    return std::filesystem::exists(entry / "truth/masks");
-  });
+  const std::vector<TrialSpec> all = TrialsOfShard(suite.Trials(), Shard::Parse(arguments.shard));
+  if (PrepareOutputFolder(arguments, IsGeneratedSequence, PlanOf("generate", suite, arguments))) {
+    console.err << fmt::format("Resuming {}.\n", arguments.output.string());
+  }
 
   SaveSuiteInDataset(arguments.output, suite.Text());
   SaveIdentities(arguments.output, suite.Identities());
-  const std::vector<TrialSpec> specs = suite.Trials();
+  std::vector<TrialSpec> specs = all;
+  std::erase_if(specs, [&](const TrialSpec& spec) {  // This file is a sequence's last.
+    return std::filesystem::exists(arguments.output / spec.SequenceName() / "sequence.json");
+  });
   {
     Progress progress(console, "Sequences", specs.size());
     ParallelFor(static_cast<int>(specs.size()), [&](int index) {
@@ -24,7 +36,7 @@ ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
       progress.Advance();
     });
   }
-  console.out << fmt::format("Wrote {} sequences to {}\n", specs.size(), arguments.output.string());
+  console.out << fmt::format("Wrote {} sequences to {}\n", all.size(), arguments.output.string());
   return kFine;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "bench/cli/commands.h"
+#include "bench/cli/resume.h"
 #include "bench/cli/run_folder.h"
 #include "bench/height_rounds.h"
 
@@ -23,20 +24,16 @@ Settings SearchOverrides(const Arguments& arguments) {
 
 ExitStatus MinHeightCommand(const Arguments& arguments, const Console& console) {
   const Suite suite = LadderSuite(arguments.suite, SearchOverrides(arguments), console.err);
-  StartSuiteRun(arguments, suite);
+  StartSuiteRun(arguments, suite, PlanOf("min-height", suite, arguments), console);
 
   HeightRounds rounds(suite);
   Workload workload = WorkloadOf(suite);
-  workload.run = arguments.output;
-  workload.keep = [&](const TrialRecord& record) {
-    SaveRecord(arguments.output, record);
-    rounds.Keep(record);
-  };
+  workload.keep = [&](const TrialRecord& record) { rounds.Keep(record); };
   std::vector<TrialSpec> played;
   int round = 0;
   for (std::vector<TrialSpec> specs = rounds.Next(); !specs.empty(); specs = rounds.Next()) {
-    Progress progress(console, fmt::format("Round {}", ++round), specs.size());
-    RunTrials(specs, workload, progress);
+    PlayWhatIsLeft(specs, suite, workload, arguments.output, fmt::format("Round {}", ++round),
+                   console);
     played.insert(played.end(), specs.begin(), specs.end());
   }
 

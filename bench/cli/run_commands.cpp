@@ -1,26 +1,18 @@
 // The commands that end in a report.
 
+#include <atomic>
+
 #include "bench/cli/commands.h"
+#include "bench/cli/merge.h"
+#include "bench/cli/resume.h"
 #include "bench/cli/run_folder.h"
+#include "bench/cli/slurm.h"
 #include "bench/runner.h"
 #include "bench/suite.h"
 #include "core/error.h"
-#include "core/parallel.h"
 
 namespace stepbench {
 namespace {
-
-namespace fs = std::filesystem;
-
-void SaveSuiteTables(const Suite& suite, const fs::path& run) {
-  std::vector<ExtraTable> tables;
-  for (const TableSet& set : suite.Tables()) {
-    std::ranges::move(set.make(suite, LoadRecords(run)), std::back_inserter(tables));
-  }
-  if (!tables.empty()) {
-    SaveExtraTables(run, tables);
-  }
-}
 
 // NAME, or NAME=KIND, which then joins the detectors that the command line lists.
 std::string TimingReference(Arguments& arguments) {
@@ -56,18 +48,31 @@ ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
   if (!reference.empty()) {
     PrepareFairTiming(suite, reference);
   }
-  StartSuiteRun(arguments, suite);
-  for (const TableSet& set : suite.Tables()) {
-    if (set.prepare != nullptr) {
-      set.prepare(suite, console);
-    }
+  if (arguments.slurm > 0) {
+    RequireSlurm();
+  }
+  const Shard shard = Shard::Parse(arguments.shard);
+  const Plan plan = PlanOf("run", suite, arguments);
+  StartSuiteRun(arguments, suite, plan, console);
+  PrepareTables(suite.Tables(), suite, console);
+  if (arguments.slurm > 0) {
+    return JoinShards(RunOnSlurm(arguments, plan, console), &suite, arguments.output, console);
   }
 
-  const std::vector<TrialSpec> specs = suite.Trials();
+  const std::vector<TrialSpec> specs = TrialsOfShard(suite.Trials(), shard);
   Workload workload = WorkloadOf(suite);
   workload.time_against = reference;
-  RunInto(specs, workload, arguments.output, console);
-  SaveSuiteTables(suite, arguments.output);
+  std::atomic<bool> failed = false;
+  workload.keep = [&](const TrialRecord& record) {
+    if (HasFailedFrames(record)) {
+      failed = true;
+    }
+  };
+  PlayWhatIsLeft(specs, suite, workload, arguments.output, "Sequences", console);
+  if (shard.count > 1) {
+    return FinishShard(arguments.output, failed, console);
+  }
+  SaveTables(suite.Tables(), suite, arguments.output);
   return FinishRun(specs, workload, arguments.output, console);
 }
 

@@ -1,6 +1,8 @@
 #include "bench/cli/run_folder.h"
 
 #include <fstream>
+#include <stdexcept>
+#include <tuple>
 
 #include <fmt/chrono.h>
 
@@ -12,6 +14,7 @@
 #include "reports/gate/compare.h"
 #include "reports/gate/snapshot.h"
 #include "reports/gate/writers.h"
+#include "reports/partial_run.h"
 #include "reports/report.h"
 #include "reports/run_info.h"
 #include "reports/text_table.h"
@@ -35,11 +38,29 @@ std::string ProcessorName() {
 // The gate can then tell a whole run from one that was stopped, or has lost a record since.
 void MarkFinished(const fs::path& run) {
   RunInfo info = LoadRunInfo(run);
-  std::error_code absent;
-  info.records = static_cast<int>(std::ranges::count_if(
-      fs::directory_iterator(run / "records", absent),
-      [](const fs::directory_entry& entry) { return entry.path().extension() == ".json"; }));
+  info.records = CountRecords(run);
   SaveRunInfo(run, info);
+}
+
+bool HoldsRunInfo(const fs::path& run) {
+  try {
+    std::ignore = LoadRunInfo(run);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void RefusePartOfRun(const fs::path& run) {
+  if (const Shard shard = LoadShard(run); shard.count > 1) {
+    throw std::runtime_error(
+        fmt::format("{} is only shard {}. Join all shards with `stepbench merge`.", run.string(),
+                    shard.Text()));
+  }
+  if (fs::exists(run / kRunInfoFile) && !LoadRunInfo(run).records) {
+    throw std::runtime_error(
+        fmt::format("{} did not finish. Give its command again.", run.string()));
+  }
 }
 
 ExitStatus ReportTimes(const fs::path& run, const Console& console) {
@@ -60,20 +81,31 @@ ExitStatus StatusOf(const Verdict& verdict) {
   return verdict.Count(Finding::kFailed) > 0 ? kRegression : kFine;
 }
 
-void StartRun(const Arguments& arguments, const std::string& suite, int simulator_version) {
+int CountRecords(const fs::path& run) {
+  std::error_code absent;
+  return static_cast<int>(std::ranges::count_if(
+      fs::directory_iterator(run / "records", absent),
+      [](const fs::directory_entry& entry) { return entry.path().extension() == ".json"; }));
+}
+
+bool StartRun(const Arguments& arguments, const std::string& suite, int simulator_version,
+              const Plan& plan) {
   constexpr std::array kResults = {"records",     "examples",     "masks",       "suite",
                                    "suite.toml",  "summary.json", "summary.csv", "frames.csv",
-                                   "report.html", "tables.json",  kIdentityFile};
+                                   "report.html", "tables.json",  kIdentityFile, kPlanFile,
+                                   kShardFile,    kShardsFolder,  kRunInfoFile};
   const fs::path& run = arguments.output;
   for (const char* name : kResults) {
-    if (fs::exists(run / name) && !fs::exists(run / kRunInfoFile)) {
+    if (fs::exists(run / name) && !HoldsRunInfo(run)) {
       throw InputError("{} is not a run's, and a run would replace it. Choose another -o.",
                        (run / name).string());
     }
   }
-  PrepareOutputFolder(arguments, [&](const fs::path& entry) {
-    return std::ranges::count(kResults, entry.filename()) > 0;
-  });
+  // The run's own file stays, to show whose the others are if their removal is cut short.
+  const auto is_result = [&](const fs::path& entry) {
+    return std::ranges::count(kResults, entry.filename()) > 0 && entry.filename() != kRunInfoFile;
+  };
+  const bool resumes = PrepareOutputFolder(arguments, is_result, plan);
   SaveRunInfo(arguments.output,
               {.suite = suite,
                .program_version = std::string(ProgramVersion()),
@@ -86,9 +118,11 @@ void StartRun(const Arguments& arguments, const std::string& suite, int simulato
   if (!arguments.dataset.empty()) {
     SaveIdentities(run, LoadIdentities(arguments.dataset));
   }
+  return resumes;
 }
 
 ExitStatus Report(const fs::path& run, const Console& console) {
+  RefusePartOfRun(run);
   const Summary summary = WriteReports(run);
   // A suite's own tables are its result. The rows behind them are in the report.
   const std::vector<ExtraTable> tables = LoadExtraTables(run);
@@ -111,16 +145,26 @@ void RunInto(const std::vector<TrialSpec>& specs, Workload workload, const fs::p
   RunTrials(specs, workload, progress);
 }
 
-void StartSuiteRun(const Arguments& arguments, const Suite& suite) {
+void StartSuiteRun(const Arguments& arguments, const Suite& suite, const Plan& plan,
+                   const Console& console) {
   for (const Experiment& experiment : suite.experiments()) {
     if (experiment.setups.front().detectors.empty()) {
       throw InputError(
           R"({} names no detectors. Add detectors = ["NAME"] to it, or give --detector NAME.)",
           experiment.name);
     }
-    std::ranges::for_each(experiment.setups.front().detectors, &DetectorPool::Check);
+    if (arguments.slurm == 0) {  // A detector may need what only a cluster's nodes have.
+      std::ranges::for_each(experiment.setups.front().detectors, &DetectorPool::Check);
+    }
   }
-  StartRun(arguments, suite.name(), kSimulatorVersion);
+  if (StartRun(arguments, suite.name(), kSimulatorVersion, plan)) {
+    console.err << fmt::format(
+        "Resuming {}: its finished trials are kept. If a detector has been edited or rebuilt "
+        "since, start afresh with --force.\n",
+        arguments.output.string());
+  }
+  SaveShard(arguments.output, Shard::Parse(arguments.shard));
+  plan.Save(arguments.output / kPlanFile);
   SaveSuiteInRun(arguments.output, suite.Text());
   SaveIdentities(arguments.output, suite.Identities());
 }
@@ -136,10 +180,37 @@ Workload WorkloadOf(const Suite& suite) {
   return {std::bind_front(&Suite::Simulate, &suite), borrow_detectors};
 }
 
+void PrepareTables(const std::vector<TableSet>& sets, const Suite& suite, const Console& console) {
+  for (const TableSet& set : sets) {
+    if (set.prepare != nullptr) {
+      set.prepare(suite, console);
+    }
+  }
+}
+
+void SaveTables(const std::vector<TableSet>& sets, const Suite& suite, const fs::path& run) {
+  std::vector<ExtraTable> tables;
+  for (const TableSet& set : sets) {
+    std::ranges::move(set.make(suite, LoadRecords(run)), std::back_inserter(tables));
+  }
+  if (!tables.empty()) {
+    SaveExtraTables(run, tables);
+  }
+}
+
+ExitStatus FinishShard(const fs::path& run, bool failed_frames, const Console& console) {
+  MarkFinished(run);
+  console.out << fmt::format(
+      "Wrote shard {}, of {} records, to {}. Join all shards with `stepbench merge`.\n{}",
+      LoadShard(run).Text(), CountRecords(run), run.string(),
+      failed_frames ? "A detector failed on some frames. The merged report will say why.\n" : "");
+  return failed_frames ? kIncomplete : kFine;
+}
+
 ExitStatus FinishRun(const std::vector<TrialSpec>& specs, const Workload& workload,
                      const fs::path& run, const Console& console) {
-  MarkFinished(run);
   DrawExamples(specs, workload.open, run);
+  MarkFinished(run);
   return Report(run, console);
 }
 

@@ -7,22 +7,36 @@
 #include <vector>
 
 #include "bench/cli/commands.h"
+#include "bench/cli/plan.h"
 #include "bench/runner.h"
 #include "bench/suite.h"
 #include "reports/gate/verdict.h"
 
 namespace stepbench {
 
-void StartRun(const Arguments& arguments, const std::string& suite, int simulator_version);
+// Returns whether it resumes, as only a run with a plan can.
+bool StartRun(const Arguments& arguments, const std::string& suite, int simulator_version,
+              const Plan& plan = {});
 
 // Also saves the suite, and refuses one that names no detectors.
-void StartSuiteRun(const Arguments& arguments, const Suite& suite);
+void StartSuiteRun(const Arguments& arguments, const Suite& suite, const Plan& plan,
+                   const Console& console);
 
 // The suite's simulation and detectors. The suite must outlive it.
 [[nodiscard]] Workload WorkloadOf(const Suite& suite);
 
 void RunInto(const std::vector<TrialSpec>& specs, Workload workload,
              const std::filesystem::path& run, const Console& console);
+
+void PrepareTables(const std::vector<TableSet>& sets, const Suite& suite, const Console& console);
+void SaveTables(const std::vector<TableSet>& sets, const Suite& suite,
+                const std::filesystem::path& run);
+
+// A shard has no report, whose figures could be taken for the whole run's.
+ExitStatus FinishShard(const std::filesystem::path& run, bool failed_frames,
+                       const Console& console);
+
+[[nodiscard]] int CountRecords(const std::filesystem::path& run);
 
 // Draws the examples and reports. `specs` are all that were run.
 ExitStatus FinishRun(const std::vector<TrialSpec>& specs, const Workload& workload,

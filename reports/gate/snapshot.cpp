@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "reports/min_height.h"
+#include "reports/partial_run.h"
 
 namespace stepbench {
 namespace {
@@ -167,6 +168,11 @@ GateInput ReadRun(const std::filesystem::path& run) {
   }
   const RunInfo info = LoadRunInfo(run);
   input.snapshot = {info.simulator_version, LoadIdentities(run)};
+  if (const Shard shard = LoadShard(run); shard.count > 1) {
+    input.snapshot.gaps = {
+        fmt::format("is only shard {}. Join all shards with `stepbench merge`.", shard.Text())};
+    return input;
+  }
   try {
     input.records = LoadRecords(run);
   } catch (const InputError& error) {

@@ -1,0 +1,137 @@
+#include "bench/cli/resume.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/files.h"
+#include "core/random.h"
+#include "core/version.h"
+
+namespace stepbench {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+void ReplaceEvery(const std::string& part, const std::string& with, std::string& text) {
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + with.size())) {
+    text.replace(at, part.size(), with);
+  }
+}
+
+// A file counts by its content, and a command without its folder, so that other checkouts agree.
+void PlanDetectorOption(const std::string& prefix, const Declaration& option, Plan& plan) {
+  const std::string key = prefix + option.key;
+  const fs::path path = option.rule == "path" ? option.value.Text() : "";
+  if (fs::is_directory(path)) {
+    plan.local[key] = path;
+    if (const fs::path folder = path / ""; folder.has_relative_path()) {
+      ReplaceEvery(folder, "./", plan.shared[prefix + "detectors"]);
+    }
+  } else if (fs::is_regular_file(path)) {
+    plan.shared[key] =
+        fmt::format("a file with checksum {:016x}", Random(0).Fork(ReadFile(path)).Bits());
+  } else {
+    plan.shared.try_emplace(key, option.value.Toml());
+  }
+}
+
+void PlanExperiment(const Experiment& experiment, Plan& plan) {
+  const std::string prefix = experiment.name + ": ";
+  for (const auto& [key, text] : experiment.identity.settings) {
+    plan.shared[prefix + key] = text;
+  }
+  const Settings given = Settings::FromToml(experiment.toml, experiment.name);
+  for (const Setting& setting : given.all()) {
+    const auto starts = [&](const char* start) { return setting.key.starts_with(start); };
+    if (std::ranges::any_of(std::array{"detectors", "gate.", "min_height.", "tables"}, starts)) {
+      plan.shared[prefix + setting.key] = setting.value.Toml();
+    }
+  }
+  for (const auto& pool : experiment.setups.front().detectors) {
+    for (const Declaration& option : pool->options()) {
+      PlanDetectorOption(prefix, option, plan);
+    }
+  }
+}
+
+// None unless all are there. Nor if a detector failed, since whatever stopped the run may have
+// reached the detector first.
+std::vector<TrialRecord> SavedRecordsOf(std::span<const TrialSpec> hazards, const Suite& suite,
+                                        const fs::path& run) {
+  std::vector<TrialRecord> records;
+  for (const TrialSpec& spec : hazards) {
+    for (int d = 0; d < std::ssize(suite.SetupOf(spec).detectors); ++d) {
+      auto record = FindRecord(run, {spec.experiment_index, d, spec.condition_index, spec.trial});
+      if (!record || HasFailedFrames(*record)) {
+        return {};
+      }
+      records.push_back(std::move(*record));
+    }
+  }
+  return records;
+}
+
+}  // namespace
+
+Plan PlanOf(const std::string& command, const Suite& suite, const Arguments& arguments) {
+  Plan plan;
+  std::vector<std::string> names;
+  for (const Experiment& experiment : suite.experiments()) {
+    names.push_back(experiment.name);
+    PlanExperiment(experiment, plan);
+  }
+  plan.shared["the command"] = command;
+  plan.shared["the program's version"] = ProgramVersion();
+  plan.shared["the simulator's version"] = std::to_string(kSimulatorVersion);
+  plan.shared["the list of experiments"] = fmt::format("[{}]", fmt::join(names, ", "));
+  if (const std::string& entry = arguments.time_against; !entry.empty()) {
+    plan.shared["--time-against"] = entry.substr(0, entry.find('='));
+  }
+  plan.local["--shard"] = Shard::Parse(arguments.shard).Text();
+  if (arguments.slurm > 0) {
+    plan.local["--slurm"] = std::to_string(arguments.slurm);
+  }
+  return plan;
+}
+
+std::vector<TrialSpec> TrialsOfShard(std::vector<TrialSpec> specs, Shard shard) {
+  std::vector<TrialSpec> own;
+  for (int group = -1; TrialSpec & spec : specs) {
+    group += spec.control ? 1 : 0;
+    if (group % shard.count == shard.index) {
+      own.push_back(std::move(spec));
+    }
+  }
+  return own;
+}
+
+void PlayWhatIsLeft(const std::vector<TrialSpec>& specs, const Suite& suite, Workload workload,
+                    const fs::path& run, const std::string& label, const Console& console) {
+  std::vector<TrialSpec> left;
+  for (auto control = specs.begin(); control != specs.end();) {
+    const auto end = std::ranges::find(control + 1, specs.end(), true, &TrialSpec::control);
+    const std::vector<TrialRecord> saved = SavedRecordsOf({control + 1, end}, suite, run);
+    std::ranges::for_each(saved, workload.keep);
+    if (saved.empty()) {
+      left.insert(left.end(), control, end);
+    }
+    control = end;
+  }
+  if (left.size() < specs.size()) {
+    console.err << fmt::format("{}: {} of {} were played before.\n", label,
+                               specs.size() - left.size(), specs.size());
+  }
+  workload.run = run;
+  workload.keep = [&run, show = workload.keep](const TrialRecord& record) {
+    SaveRecord(run, record);
+    show(record);
+  };
+  Progress progress(console, label, left.size());
+  RunTrials(left, workload, progress);
+}
+
+}  // namespace stepbench
