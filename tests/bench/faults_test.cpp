@@ -22,7 +22,7 @@ constexpr std::string_view kFaultSuite = R"(
 trials = 4
 detectors = ["plane-contour"]
 scene.distance_m = 0.5
-rig = {preset = "robot", resolution_px = [80, 60], focal_px = 62}
+rig = {preset = "robot", resolution_px = [96, 72], focal_px = 75}
 sweep.scene.height_m = [0.004, 0.05]
 )";
 
@@ -36,7 +36,7 @@ class Faults : public ProgramTest {
 
   // Starts the real program, after a line of shell.
   [[nodiscard]] pid_t Launch(Words words, const std::string& before = ":") const {
-    const fs::path built = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+    const fs::path built = fs::read_symlink("/proc/self/exe").parent_path();
     const std::string script = "exec >\"$0\" 2>&1; " + before + "; exec \"$@\"";
     words.insert(words.begin(), {"sh", "-c", script, At("log"), built / "stepbench"});
     std::vector<char*> pointers(words.size() + 1);
@@ -215,7 +215,7 @@ TEST_F(Faults, ForceSparesTheUsersFilesAndAFolderInUse) {
 }
 
 TEST_F(Faults, ShardsFromCheckoutsThatAreGoneMergeIntoTheWholeRun) {
-  const std::string toml = "tables = ['paired']\n" + std::string(kFaultSuite);
+  const std::string toml = fmt::format("tables = ['paired']{}", kFaultSuite);
   const auto run_in = [&](const std::string& name, const std::string& shard) {
     suite = SuiteFile(toml, name + "-checkout/s.toml");
     const std::string checkout = At(name + "-checkout");
