@@ -91,6 +91,13 @@ Plan PlanOf(const std::string& command, const Suite& suite, const Arguments& arg
   if (const std::string& entry = arguments.time_against; !entry.empty()) {
     plan.shared["--time-against"] = entry.substr(0, entry.find('='));
   }
+  for (const auto& [flag, given] :
+       {std::pair("--normals", arguments.normals), std::pair("--flow", arguments.flow),
+        std::pair("--cloud", arguments.cloud)}) {
+    if (given) {
+      plan.shared[flag] = "given";
+    }
+  }
   plan.local["--shard"] = Shard::Parse(arguments.shard).Text();
   if (arguments.slurm > 0) {
     plan.local["--slurm"] = std::to_string(arguments.slurm);

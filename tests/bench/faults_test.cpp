@@ -91,9 +91,10 @@ class Faults : public ProgramTest {
 };
 
 TEST_F(Faults, RunKilledAtTwentyRandomMomentsEndsWithTheSameFigures) {
+  const auto command = [&](const std::string& name) { return Command(name, {"--trials", "2"}); };
   using Clock = std::chrono::steady_clock;
   const auto launch_until_output = [&](const std::string& name) {
-    const pid_t id = Launch(Command(name));
+    const pid_t id = Launch(command(name));
     EXPECT_TRUE(Await([&] { return fs::exists(At(name)); }));
     return id;
   };
@@ -113,7 +114,7 @@ TEST_F(Faults, RunKilledAtTwentyRandomMomentsEndsWithTheSameFigures) {
     }
     std::this_thread::sleep_for(length * share * (moment % 4 < 2 ? 0.02 : 1));
     kill(id, SIGKILL);
-    if (StatusOfProcess(id) != 0 && Stepbench(Command(name)) != 0) {
+    if (StatusOfProcess(id) != 0 && Stepbench(command(name)) != 0) {
       EXPECT_THAT(complaint, HasSubstr("holds a finished run"));
     }
     EXPECT_EQ(AccuracyRows(name), AccuracyRows("whole")) << name;
