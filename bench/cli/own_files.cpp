@@ -16,7 +16,7 @@ namespace {
 
 bool HasOwnName(const fs::path& file) {
   static const std::regex own(
-      R"(\d{6,}\.(png|flo|tiff?)|cloud\.ply)"                           // Frames.
+      R"(\d{6,}\.(png|jpg|flo|tiff?)|cloud\.ply)"                           // Frames.
       R"(|e\d+-d\d+-c\d+-t\d+(-control)?\.json)"                        // Records and masks.
       R"(|e\d+-c\d+-t\d+(-control)?-f\d+-.+\.(jpg|png))"                // Examples.
       R"(|(rgb|depth|odometry|gravity|groundtruth)\.txt|camera\.yaml)"  // Sequences.
