@@ -16,13 +16,18 @@ namespace {
 
 bool HasOwnName(const fs::path& file) {
   static const std::regex own(
-      R"(\d{6,}\.(png|jpg|flo|tiff?)|cloud\.ply)"                           // Frames.
+      R"(\d{6,}\.(png|jpg|flo|tiff?)|cloud\.ply)"                       // Frames.
       R"(|e\d+-d\d+-c\d+-t\d+(-control)?\.json)"                        // Records and masks.
       R"(|e\d+-c\d+-t\d+(-control)?-f\d+-.+\.(jpg|png))"                // Examples.
       R"(|(rgb|depth|odometry|gravity|groundtruth)\.txt|camera\.yaml)"  // Sequences.
       R"(|(sequence|trial|detections|index|run|plan|shard|identity|stepbench-unfinished)\.json)"
       R"(|(summary|tables)\.json|(summary|frames)\.csv|report\.html|suite\.toml|shard-\d+\.log)");
-  if (file.parent_path().filename() == "suite" && file.extension() == ".toml") {
+  const fs::path folder = file.parent_path().filename();
+  if ((folder == "masks" && file.extension() == ".png") ||
+      (folder == "overlays" && file.extension() == ".jpg")) {
+    return true;  // Named after a recording's frames.
+  }
+  if (folder == "suite" && file.extension() == ".toml") {
     return ReadFile(file).starts_with("# Keys left at their defaults");
   }
   return std::regex_match(file.filename().string(), own);

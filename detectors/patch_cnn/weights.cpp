@@ -25,10 +25,8 @@ constexpr std::array kPlaneFlags = {
 Weights WeightsFromJson(const Json& json) {
   Weights weights{.architecture = {.patch_px = json.at("patch_px"), .padded = json.at("padded")},
                   .recipe = json.at("recipe")};
-  if (json.at("format") > 1) {  // Format 1 is always of least-squares normals.
-    for (const auto& [name, flag] : kPlaneFlags) {
-      weights.architecture.inputs.*flag = json.at("inputs").at(std::string(name));
-    }
+  for (const auto& [name, flag] : kPlaneFlags) {
+    weights.architecture.inputs.*flag = json.at("inputs").at(std::string(name));
   }
   for (std::size_t i = 0; i < weights.layers.size(); ++i) {
     json.at("layers").at(i).at("kernel").get_to(weights.layers[i].kernel);

@@ -1,0 +1,66 @@
+// Files as earlier versions stored them. They never change, and every version must open them.
+
+#include "bench/saved_masks.h"
+#include "tests/bench/program.h"
+
+namespace stepbench {
+namespace {
+
+class StoredSamples : public ProgramTest {
+ protected:
+  StoredSamples() {
+    std::filesystem::copy(STEPBENCH_SOURCE_DIR "/tests/samples", folder.path(),
+                          std::filesystem::copy_options::recursive);
+    stored = AccuracyRows("run-1").at(0);
+  }
+
+  // Later versions may add figures, but must give the stored ones.
+  void ExpectStoredFigures(const std::string& run) const {
+    ASSERT_GT(stored.at("recall").at("value"), 0);
+    const Json row = AccuracyRows(run).at(0);
+    for (const auto& [key, value] : stored.items()) {
+      EXPECT_EQ(row.at(key), value) << key;
+    }
+  }
+
+  Json stored;
+};
+
+TEST_F(StoredSamples, ARunGivesItsFiguresAndMasks) {
+  ASSERT_EQ(Stepbench({"report", At("run-1")}), 0) << complaint;
+  ExpectStoredFigures("run-1");
+  EXPECT_GT(cv::countNonZero(LoadMasks(At("run-1"), {}, 0).at(0).Unpack()), 0);
+}
+
+TEST_F(StoredSamples, ABaselineAgreesWithItsRun) {
+  EXPECT_EQ(Stepbench({"compare", At("baseline-1.json"), At("run-1")}), 0) << printed << complaint;
+}
+
+TEST_F(StoredSamples, ADatasetAndItsPredictionsGiveTheSameFigures) {
+  ASSERT_EQ(Stepbench({"score", At("dataset-1"), At("predictions-1"), "-o", At("again")}), 0)
+      << complaint;
+  ExpectStoredFigures("again");
+}
+
+TEST_F(StoredSamples, WeightsFindTheStepOfADataset) {
+  ASSERT_EQ(Stepbench({"detect", At("dataset-1"), "--detector=patch-cnn", "-o", At("found"),
+                       "--set=detector.patch-cnn.weights=" + At("weights/patch-2.weights"),
+                       "--set=detector.patch-cnn.mask=network",
+                       "--set=detector.patch-cnn.mask_weights=" + At("weights/mask-1.weights")}),
+            0)
+      << complaint;
+  ASSERT_EQ(Stepbench({"score", At("dataset-1"), At("found"), "-o", At("run")}), 0) << complaint;
+  EXPECT_GT(AccuracyRows("run").at(0).at("recall").at("value"), 0);
+}
+
+TEST_F(StoredSamples, ALaterFormatIsRefusedByName) {
+  const std::string record = At("run-1/records/e00-d00-c000-t0000.json");
+  Json json = Json::parse(ReadFile(record));
+  json["format"] = 999;
+  WriteJson(record, json);
+  EXPECT_EQ(Stepbench({"report", At("run-1")}), 2);
+  EXPECT_THAT(complaint, testing::HasSubstr("Upgrade"));
+}
+
+}  // namespace
+}  // namespace stepbench
