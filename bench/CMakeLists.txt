@@ -1,4 +1,5 @@
 add_library(stepbench_bench STATIC)
+add_library(stepbench::stepbench ALIAS stepbench_bench)
 stepbench_sources(stepbench_bench EXCLUDE "micro/|cli/main.cpp")
 target_link_libraries(stepbench_bench
   PUBLIC stepbench_sim stepbench_detectors stepbench_reports

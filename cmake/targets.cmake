@@ -1,7 +1,10 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno)
 
@@ -19,7 +22,8 @@ endif()
 
 # The libraries that public headers expose, parsed once for the whole build.
 add_library(stepbench_common OBJECT ${PROJECT_SOURCE_DIR}/cmake/common.cpp)
-target_include_directories(stepbench_common PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(stepbench_common PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(stepbench_common PUBLIC cxx_std_20)
 target_link_libraries(stepbench_common PUBLIC Eigen3::Eigen fmt::fmt opencv_core opencv_imgproc)
 target_precompile_headers(stepbench_common PRIVATE
   <algorithm> <filesystem> <functional> <map> <optional> <ranges> <variant>

@@ -4,5 +4,5 @@ target_link_libraries(example_detector PRIVATE
   nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs)
 
 add_executable(example_registered registered.cpp)
-target_link_libraries(example_registered PRIVATE stepbench_bench)
+target_link_libraries(example_registered PRIVATE stepbench::stepbench)
 target_precompile_headers(example_registered REUSE_FROM stepbench_common)

@@ -24,15 +24,6 @@ void CopyBuffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
   std::uninitialized_copy(items.begin(), items.end(), static_cast<T*>(buffer));
 }
 
-RTCIntersectContext ContextFor(Coherence coherence) {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  if (coherence == Coherence::kTogether) {
-    context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-  }
-  return context;
-}
-
 // Fills the fields that are the same for all our rays, and says which lanes to trace.
 Lanewise<int> Prepare(RayPacket& packet) {
   Lanewise<int> traced;
@@ -135,8 +126,7 @@ void RayScene::ResolveInstanceHits(RayPacket& packet) const {
 }
 
 void RayScene::Intersect(RayPacket& packet, Coherence coherence) const {
-  RTCIntersectContext context = ContextFor(coherence);
-  rtcIntersect16(Prepare(packet).data(), scene_.get(), &context, &packet);
+  Intersect16(Prepare(packet).data(), scene_.get(), coherence == Coherence::kTogether, packet);
   if (!instances_.empty()) {
     ResolveInstanceHits(packet);
   }
@@ -144,8 +134,8 @@ void RayScene::Intersect(RayPacket& packet, Coherence coherence) const {
 
 void RayScene::Occlude(RayPacket& packet, Coherence coherence) const {
   // Embree 3.13's coherent occlusion test can loop for ever in a scene that has instances.
-  RTCIntersectContext context = ContextFor(instances_.empty() ? coherence : Coherence::kScattered);
-  rtcOccluded16(Prepare(packet).data(), scene_.get(), &context, &packet.ray);
+  const bool coherent = coherence == Coherence::kTogether && instances_.empty();
+  Occlude16(Prepare(packet).data(), scene_.get(), coherent, packet.ray);
 }
 
 }  // namespace stepbench

@@ -7,9 +7,8 @@
 #include <memory>
 #include <vector>
 
-#include <embree3/rtcore.h>
-
 #include "scenes/scene.h"
+#include "sim/embree/embree_version.h"
 
 namespace stepbench {
 
