@@ -28,6 +28,9 @@ target_link_libraries(stepbench_common PUBLIC Eigen3::Eigen fmt::fmt opencv_core
 target_precompile_headers(stepbench_common PRIVATE
   <algorithm> <filesystem> <functional> <map> <optional> <ranges> <variant>
   <Eigen/Geometry> <fmt/format.h> <opencv2/imgproc.hpp>)
+if(fmt_VERSION VERSION_GREATER_EQUAL 11) # fmt::join has left format.h.
+  target_precompile_headers(stepbench_common PRIVATE <fmt/ranges.h>)
+endif()
 
 # Gives `target` every source file under the current folder, less those matching `EXCLUDE`.
 function(stepbench_sources target)

@@ -31,7 +31,7 @@ void TraceInImage(const Polyline& line, const View& view,
       const double outside_m = std::max(p.head<2>().norm() - widest * p.z(), kNearestM - p.z());
       if (outside_m <= 0) {
         const Eigen::Vector2d pixel = camera.Project(p);
-        if (image.contains({pixel.x(), pixel.y()})) {
+        if (image.contains(cv::Point2d{pixel.x(), pixel.y()})) {
           visit({pixel.x(), pixel.y()}, p);
         }
       }

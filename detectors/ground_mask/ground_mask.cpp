@@ -44,7 +44,7 @@ cv::Mat1b ScaledMask(const cv::Mat1b& ground, cv::Size size, const std::filesyst
 }  // namespace
 
 cv::Mat1b WindowsOnGround(const cv::Mat1b& ground, cv::Rect window) {
-  CV_Assert(window.contains({0, 0}));
+  CV_Assert(window.contains(cv::Point(0, 0)));
   cv::Mat1b padded;
   cv::copyMakeBorder(ground, padded, -window.y, 0, -window.x, window.br().x - 1,
                      cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);

@@ -19,10 +19,17 @@ namespace {
 }
 
 // Assimp passes in silence over an OBJ's missing material library, and so over all its textures.
-class LibraryWatcher final : public Assimp::DefaultIOSystem {
+class LibraryWatcher final : public Assimp::IOSystem {
  public:
+  bool Exists(const char* file) const override { return files_.Exists(file); }
+  [[nodiscard]] char getOsSeparator() const override { return files_.getOsSeparator(); }
+  void Close(Assimp::IOStream* stream) override { files_.Close(stream); }
+  bool ComparePaths(const char* one, const char* other) const override {
+    return files_.ComparePaths(one, other);
+  }
+
   Assimp::IOStream* Open(const char* file, const char* mode) override {
-    Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode);
+    Assimp::IOStream* stream = files_.Open(file, mode);
     if (FormatOf(file) == ".mtl" && (stream != nullptr || missing.empty())) {
       missing = stream != nullptr ? "" : file;
     }
@@ -30,6 +37,9 @@ class LibraryWatcher final : public Assimp::DefaultIOSystem {
   }
 
   std::string missing;
+
+ private:
+  Assimp::DefaultIOSystem files_;
 };
 
 Eigen::Affine3d AffineOf(const aiMatrix4x4& matrix) {

@@ -29,7 +29,8 @@ TEST(TraceBack, AgreesWithProjectedPointsOfFloorAndWall) {
         const Eigen::Vector2d expected = rig.camera.Project(
             earlier_camera_from_base * (rig.base_from_camera.translation() + depth_m * ray));
         const bool seen =
-            ray.z() < 0 && cv::Rect2d(0, 0, 159, 119).contains({expected.x(), expected.y()});
+            ray.z() < 0 &&
+            cv::Rect2d(0, 0, 159, 119).contains(cv::Point2d(expected.x(), expected.y()));
         ASSERT_EQ(traced.valid(row, col) != 0, seen) << row << ", " << col;
         if (seen) {
           ASSERT_NEAR(traced.position(row, col)[0], expected.x(), 1e-3);
