@@ -46,7 +46,8 @@ TEST(Simulation, TheFloorHomographyFromTruePosesMapsOneFrameOntoTheNext) {
         {"scene.slope_deg=0", "scene.swell_m=0", "rig.colour.noise=false"}, trial, true);
     const auto floor_from_image = [&](int index) {
       const View view = simulation.ViewpointOf(index).view;
-      Eigen::Matrix3d columns = view.world_from_camera.inverse().affine()(Eigen::all, {0, 1, 3});
+      Eigen::Matrix3d columns =
+          view.world_from_camera.inverse().affine()(Eigen::indexing::all, {0, 1, 3});
       return Eigen::Matrix3d((view.camera.Matrix() * columns).inverse());
     };
     const Eigen::Matrix<double, 3, 3, Eigen::RowMajor> homography =
