@@ -72,7 +72,7 @@ std::vector<SettingsFile> Expand(SettingsFile suite, std::vector<fs::path> ances
 SettingsFile OpenSettingsFile(const std::string& name_or_path, const fs::path& folder,
                               const std::vector<Resource>& built_in, std::string_view kind) {
   const fs::path path = (folder / name_or_path).lexically_normal();
-  if (fs::exists(path) && !fs::is_directory(path)) {
+  if (std::error_code unusable; fs::exists(path, unusable) && !fs::is_directory(path)) {
     if (fs::is_regular_file(path) && fs::file_size(path) > 1'000'000) {
       throw InputError("{} is over 1 MB, which no {} may be. Check the path.", path.string(), kind);
     }

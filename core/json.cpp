@@ -1,6 +1,58 @@
 #include "core/json.h"
 
 namespace stepbench {
+namespace {
+
+// Follows a parse without building anything. Syntax errors are left to the parse that builds.
+class NestingCheck final : public Json::json_sax_t {
+ public:
+  bool start_object(std::size_t /*size*/) override { return Descend(1); }
+  bool start_array(std::size_t /*size*/) override { return Descend(1); }
+  bool end_object() override { return Descend(-1); }
+  bool end_array() override { return Descend(-1); }
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(std::int64_t /*value*/) override { return true; }
+  bool number_unsigned(std::uint64_t /*value*/) override { return true; }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
+  bool string(std::string& /*value*/) override { return true; }
+  bool binary(Json::binary_t& /*value*/) override { return true; }
+  bool key(std::string& /*name*/) override { return true; }
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
+                   const Json::exception& /*error*/) override {
+    return false;
+  }
+
+ private:
+  bool Descend(int levels) {
+    constexpr int kDeepest = 32;
+    depth_ += levels;
+    if (depth_ > kDeepest) {
+      throw Json::out_of_range::create(408, "it is nested too deeply", nullptr);
+    }
+    return true;
+  }
+
+  int depth_ = 0;
+};
+
+void RefuseDeepNesting(std::string_view bytes, Json::input_format_t format) {
+  NestingCheck check;
+  Json::sax_parse(bytes, &check, format);
+}
+
+}  // namespace
+
+Json ParseJson(std::string_view text) {
+  RefuseDeepNesting(text, Json::input_format_t::json);
+  return Json::parse(text);
+}
+
+Json ParseCbor(std::string_view bytes) {
+  RefuseDeepNesting(bytes, Json::input_format_t::cbor);
+  return Json::from_cbor(bytes);
+}
 
 void to_json(Json& json, const Value& value) {
   std::visit([&](const auto& data) { json = data; }, value.data);

@@ -2,9 +2,14 @@
 
 // For source files only: public headers keep JSON out of sight.
 
+#include <cmath>
+#include <concepts>
+#include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <nlohmann/json.hpp>
 
@@ -23,6 +28,25 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
 };
 
+// Left to itself, the library casts any number to an integer, whether or not it fits.
+template <typename T>
+  requires std::same_as<T, int> || std::same_as<T, std::uint32_t>
+struct nlohmann::adl_serializer<T> {
+  static void to_json(auto& json, T value) { json = std::int64_t{value}; }
+  static void from_json(const auto& json, T& value) {
+    using Limits = std::numeric_limits<T>;
+    const auto number = json.template get<double>();
+    if (number < Limits::min() || number > Limits::max() || number != std::floor(number)) {
+      throw nlohmann::json::out_of_range::create(
+          406,
+          fmt::format("{} is not a whole number from {} to {}", number, Limits::min(),
+                      Limits::max()),
+          nullptr);
+    }
+    value = static_cast<T>(number);
+  }
+};
+
 namespace stepbench {
 
 using Json = nlohmann::ordered_json;
@@ -38,11 +62,15 @@ void from_json(const Json& json, Value& value);
 
 void WriteJson(const std::filesystem::path& path, const Json& json, int indent = 1);
 
+// Both throw Json::exception, also for nesting so deep that it could overflow the stack.
+[[nodiscard]] Json ParseJson(std::string_view text);
+[[nodiscard]] Json ParseCbor(std::string_view bytes);
+
 // Returns what `read` makes of a JSON file. Whatever is missing or malformed is blamed on the file.
 template <typename Read>
 auto ReadJson(const std::filesystem::path& path, const Read& read) {
   try {
-    return read(Json::parse(ReadFile(path)));
+    return read(ParseJson(ReadFile(path)));
   } catch (const Json::exception& error) {
     throw InputError("{} is damaged or of another kind: {}. Mend it or make it again.",
                      path.string(), error.what());

@@ -23,7 +23,12 @@ std::string Value::Toml() const {
   if (const auto* real = As<double>()) {
     return fmt::to_string(*real);
   }
-  return JsonText(Json(*this));  // JSON's booleans, integers and strings are also TOML's.
+  // JSON's booleans, integers and strings are also TOML's, but that TOML forbids a bare DEL.
+  std::string toml;
+  for (const char letter : JsonText(Json(*this))) {
+    toml += letter == '\x7f' ? R"(\u007f)" : std::string(1, letter);
+  }
+  return toml;
 }
 
 std::string Value::Text() const { return As<std::string>() ? *As<std::string>() : Toml(); }

@@ -107,7 +107,7 @@ PatchSet LoadMasterPatches(const std::filesystem::path& path) {
   };
   PatchSet masters;
   try {
-    for (const Json& scene : Json::from_cbor(ReadFile(path))) {
+    for (const Json& scene : ParseCbor(ReadFile(path))) {
       std::vector<LabelledPatch>& patches = masters.emplace_back();
       for (const Json& patch : scene) {
         const cv::Mat pixels(kMaster.patch_px, kMaster.patch_px, kMasterType);

@@ -44,7 +44,7 @@ std::string MaskWeights::Save() const {
 MaskWeights MaskWeights::Parse(std::string_view bytes, std::string_view origin) {
   MaskWeights weights;
   try {
-    const Json json = Json::from_cbor(bytes);
+    const Json json = ParseCbor(bytes);
     CheckFormat(json, kMaskWeightsFormat, origin);
     json.at("recipe").get_to(weights.recipe);
     json.at("arrays").get_to(weights.arrays);

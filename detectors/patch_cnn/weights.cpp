@@ -142,7 +142,7 @@ std::string Weights::Save() const {
 
 Weights Weights::Parse(std::string_view bytes, std::string_view origin) {
   try {
-    const Json json = Json::from_cbor(bytes);
+    const Json json = ParseCbor(bytes);
     CheckFormat(json, kWeightsFormat, origin);
     Weights weights = WeightsFromJson(json);
     CheckWeights(weights, origin);

@@ -27,8 +27,13 @@ std::string TrialsText(const std::vector<Share>& trials) {
   return fmt::to_string(fmt::join(words, " "));
 }
 
-std::vector<Share> ParseTrials(const std::string& text, const std::filesystem::path& file) {
-  constexpr int kMostTrials = 1'000'000;
+// A few bytes can stand for any number of trials, so the file as a whole has a limit.
+struct BaselineFile {
+  std::filesystem::path path;
+  int shares_left = 20'000'000;
+};
+
+std::vector<Share> ParseTrials(const std::string& text, BaselineFile& file) {
   std::vector<Share> trials;
   std::istringstream words(text);
   for (std::string word; words >> word;) {
@@ -39,9 +44,14 @@ std::vector<Share> ParseTrials(const std::string& text, const std::filesystem::p
     int repeats = 0;
     parts >> share.count >> slash >> share.total >> star >> repeats;
     if (parts.fail() || !parts.eof() || slash != '/' || star != '*' || share.count < 0 ||
-        share.total < 0 || repeats < 1 || std::ssize(trials) + repeats > kMostTrials) {
+        share.total < 0 || repeats < 1) {
       throw InputError(R"({} is damaged: "{}" is not COUNT/TOTAL. Make the baseline again.)",
-                       file.string(), word);
+                       file.path.string(), word);
+    }
+    file.shares_left -= repeats;
+    if (file.shares_left < 0) {
+      throw InputError("{} holds more than {} figures of single trials. Gate a smaller suite.",
+                       file.path.string(), BaselineFile().shares_left);
     }
     trials.insert(trials.end(), repeats, share);
   }
@@ -60,7 +70,7 @@ Json GateRowJson(const GateRow& row) {
           {"figures", figures}};
 }
 
-GateRow ParseGateRow(const Json& json, const std::filesystem::path& file) {
+GateRow ParseGateRow(const Json& json, BaselineFile& file) {
   GateRow row{json.at("control"), json.at("index"), ConditionFromJson(json.at("condition")),
               json.at("applicable")};
   for (const FigureInfo& info : kFigures) {
@@ -93,7 +103,7 @@ Json GateEntryJson(const GateEntry& entry) {
   return json;
 }
 
-GateEntry ParseGateEntry(const Json& json, const std::filesystem::path& file) {
+GateEntry ParseGateEntry(const Json& json, BaselineFile& file) {
   const auto number = [](const Json& value) { return value.get<std::optional<double>>(); };
   GateEntry entry{.experiment = json.at("experiment"),
                   .detector = json.at("detector"),
@@ -137,8 +147,9 @@ GateInput ReadRunOrBaseline(const std::filesystem::path& path) {
   return ReadJson(path, [&](const Json& json) {
     CheckFormat(json, kBaselineFormat, path);
     GateInput input{path, {json.at("simulator_version"), json.at("experiments")}};
+    BaselineFile file{path};
     for (const Json& entry : json.at("detectors")) {
-      input.snapshot.entries.push_back(ParseGateEntry(entry, path));
+      input.snapshot.entries.push_back(ParseGateEntry(entry, file));
     }
     return input;
   });
