@@ -13,3 +13,4 @@ foreach(folder core scenes sim detectors reports bench)
 endforeach()
 
 add_dependencies(bench_tests stepbench example_detector example_registered)
+add_subdirectory(fuzz)

@@ -1,0 +1,34 @@
+#include "core/files.h"
+#include "tests/fuzz/targets.h"
+#include "tests/support.h"
+
+namespace stepbench {
+namespace {
+
+class FuzzSeeds : public testing::TestWithParam<FuzzTarget> {};
+
+TEST_P(FuzzSeeds, AreReadUnlessNamedBad) {
+  const std::filesystem::path seeds = STEPBENCH_SOURCE_DIR "/tests/fuzz/seeds";
+  for (const std::filesystem::path& seed :
+       std::filesystem::directory_iterator(seeds / GetParam().name)) {
+    const TemporaryFolder scratch;
+    EXPECT_EQ(GetParam().Accepts(ReadFile(seed), scratch.path()),
+              !seed.filename().string().starts_with("bad-"))
+        << seed;
+  }
+}
+
+TEST_P(FuzzSeeds, EndlessNestingIsRefusedAndDoesNotOverflowTheStack) {
+  constexpr std::size_t kDepth = 200'000;
+  const std::string lists = std::string(kDepth, '[') + std::string(kDepth, ']');
+  const TemporaryFolder scratch;
+  for (const std::string& bytes : {R"({"a": )" + lists + R"(, "b": 1, "steps": 1})", "a = " + lists,
+                                   std::string(kDepth, '\x81')}) {  // CBOR's list of one.
+    EXPECT_FALSE(GetParam().Accepts(bytes, scratch.path()));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, FuzzSeeds, testing::ValuesIn(FuzzTargets()), NameOfEntry());
+
+}  // namespace
+}  // namespace stepbench

@@ -1,0 +1,24 @@
+# Every build compiles the targets, because the tests replay their seeds.
+add_library(stepbench_fuzz_targets OBJECT targets.cpp)
+target_link_libraries(stepbench_fuzz_targets PRIVATE stepbench_common)
+target_link_libraries(bench_tests PRIVATE stepbench_fuzz_targets)
+
+# Only the `fuzz` preset links this, but clang-tidy reads it from any.
+add_library(stepbench_fuzz_main OBJECT EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(stepbench_fuzz_main PRIVATE stepbench_common)
+
+if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
+  # Clang cannot parse LibTorch's headers, so these two folders give only their parsers. The linker
+  # drops the functions among them that need the simulator.
+  set(parsers
+    bench/dataset.cpp bench/detector_list.cpp bench/exec/protocol.cpp bench/saved_masks.cpp
+    bench/suite_file.cpp bench/sweep.cpp
+    detectors/ground_mask/mask_weights.cpp detectors/patch_cnn/weights.cpp)
+  list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
+  add_executable(stepbench_fuzz ${parsers})
+  file(GLOB suites ${PROJECT_SOURCE_DIR}/bench/suites/*.toml)
+  stepbench_embed(stepbench_fuzz BuiltInSuites ${suites})
+  target_link_libraries(stepbench_fuzz PRIVATE
+    stepbench_fuzz_main stepbench_fuzz_targets stepbench_reports nlohmann_json::nlohmann_json)
+  target_link_options(stepbench_fuzz PRIVATE -fsanitize=fuzzer LINKER:--gc-sections)
+endif()
