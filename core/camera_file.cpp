@@ -39,7 +39,14 @@ CameraFields YamlFields(const YAML::Node& file) {
 }
 
 CameraFields XmlFields(const std::string& text) {
-  const cv::FileStorage file(text, cv::FileStorage::READ | cv::FileStorage::MEMORY);
+  // OpenCV crashes if the text ends inside a tag, so it is given a last line that is whole.
+  const std::string closing = "</opencv_storage>";
+  const std::size_t end = text.find(closing);
+  if (end == std::string::npos || text.find('\0') < end) {
+    CV_Error(cv::Error::StsParseError, "it is cut short");
+  }
+  const cv::FileStorage file(text.substr(0, end) + "\n" + closing + "\n",
+                             cv::FileStorage::READ | cv::FileStorage::MEMORY);
   CameraFields fields{file["image_width"], file["image_height"]};
   file["camera_matrix"]["data"] >> fields.matrix;
   file["distortion_coefficients"]["data"] >> fields.distortion;

@@ -8,8 +8,8 @@ add_library(stepbench_fuzz_main OBJECT EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(stepbench_fuzz_main PRIVATE stepbench_common)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
-  # Clang cannot parse LibTorch's headers, so these two folders give only their parsers. The linker
-  # drops the functions among them that need the simulator.
+  # Clang cannot parse LibTorch's headers, so these two folders give only their parsers. The simulator,
+  # which only the writing of a dataset calls, is left unresolved.
   set(parsers
     bench/dataset.cpp bench/detector_list.cpp bench/exec/protocol.cpp bench/saved_masks.cpp
     bench/suite_file.cpp bench/sweep.cpp
@@ -20,5 +20,5 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
   stepbench_embed(stepbench_fuzz BuiltInSuites ${suites})
   target_link_libraries(stepbench_fuzz PRIVATE
     stepbench_fuzz_main stepbench_fuzz_targets stepbench_reports nlohmann_json::nlohmann_json)
-  target_link_options(stepbench_fuzz PRIVATE -fsanitize=fuzzer LINKER:--gc-sections)
+  target_link_options(stepbench_fuzz PRIVATE -fsanitize=fuzzer LINKER:--unresolved-symbols=ignore-all)
 endif()
