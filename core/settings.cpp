@@ -44,9 +44,24 @@ void CollectLeaves(const toml::table& table, const std::string& prefix, std::vec
   }
 }
 
+// toml++ limits the nesting of values but not of dotted keys, which can overflow its stack.
+toml::table ParseToml(std::string_view text, const std::string& place) {
+  constexpr int kMostDots = 256;
+  int dots = 0;
+  for (const char letter : text) {
+    dots = letter == '\n' || letter == ',' ? 0 : dots + (letter == '.' ? 1 : 0);
+    if (dots > kMostDots) {
+      throw InputError("{} has a key or a text with more than {} dots. Shorten it.", place,
+                       kMostDots);
+    }
+  }
+  return toml::parse(text);
+}
+
 Value ArgumentValue(const std::string& key, const std::string& text) {
   try {
-    return ValueOf(*toml::parse("value = " + text).get("value"), "--set: " + key);
+    const std::string place = "--set: " + key;
+    return ValueOf(*ParseToml("value = " + text, place).get("value"), place);
   } catch (const toml::parse_error&) {
     return {text};
   }
@@ -57,7 +72,7 @@ Value ArgumentValue(const std::string& key, const std::string& text) {
 Settings Settings::FromToml(std::string_view text, const std::filesystem::path& file) {
   toml::table table;
   try {
-    table = toml::parse(text);
+    table = ParseToml(text, file.string());
   } catch (const toml::parse_error& error) {
     throw InputError("{}:{}: this is not TOML. {}. Write each line as key = value, text in quotes.",
                      file.string(), error.source().begin.line, error.description());

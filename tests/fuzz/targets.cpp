@@ -1,8 +1,8 @@
 #include "tests/fuzz/targets.h"
 
-#include <algorithm>
 #include <array>
 #include <sstream>
+#include <stdexcept>
 #include <tuple>
 #include <vector>
 
