@@ -76,13 +76,7 @@ SettingsFile OpenSettingsFile(const std::string& name_or_path, const fs::path& f
     if (fs::is_regular_file(path) && fs::file_size(path) > 1'000'000) {
       throw InputError("{} is over 1 MB, which no {} may be. Check the path.", path.string(), kind);
     }
-    const std::string text = ReadFile(path);
-    // toml++ limits nested lists, but a key of very many parts overflows its stack.
-    if (std::ranges::count(text, '.') > 12'000) {
-      throw InputError("{} has over 12,000 dots, which no {} needs. Split it.", path.string(),
-                       kind);
-    }
-    return {path.stem(), fs::absolute(path), Settings::FromToml(text, path)};
+    return {path.stem(), fs::absolute(path), Settings::FromToml(ReadFile(path), path)};
   }
   if (const auto text = FindResource(built_in, name_or_path + ".toml")) {
     return {name_or_path, {}, Settings::FromToml(*text, name_or_path)};

@@ -46,14 +46,8 @@ void CollectLeaves(const toml::table& table, const std::string& prefix, std::vec
 
 // toml++ limits the nesting of values but not of dotted keys, which can overflow its stack.
 toml::table ParseToml(std::string_view text, const std::string& place) {
-  constexpr int kMostDots = 256;
-  int dots = 0;
-  for (const char letter : text) {
-    dots = letter == '\n' || letter == ',' ? 0 : dots + (letter == '.' ? 1 : 0);
-    if (dots > kMostDots) {
-      throw InputError("{} has a key or a text with more than {} dots. Shorten it.", place,
-                       kMostDots);
-    }
+  if (std::ranges::count(text, '.') > 12'000) {
+    throw InputError("{} has over 12,000 dots, which no settings need. Split it.", place);
   }
   return toml::parse(text);
 }

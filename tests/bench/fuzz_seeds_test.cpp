@@ -21,9 +21,14 @@ TEST_P(FuzzSeeds, AreReadUnlessNamedBad) {
 TEST_P(FuzzSeeds, EndlessNestingIsRefusedAndDoesNotOverflowTheStack) {
   constexpr std::size_t kDepth = 200'000;
   const std::string lists = std::string(kDepth, '[') + std::string(kDepth, ']');
+  std::string key = "a";
+  while (key.size() < kDepth) {
+    key += "." + key;
+  }
+  const std::string cbor_lists(kDepth, '\x81');
   const TemporaryFolder scratch;
   for (const std::string& bytes : {R"({"a": )" + lists + R"(, "b": 1, "steps": 1})", "a = " + lists,
-                                   std::string(kDepth, '\x81')}) {  // CBOR's list of one.
+                                   key + " = 1", cbor_lists}) {
     EXPECT_FALSE(GetParam().Accepts(bytes, scratch.path()));
   }
 }
