@@ -14,6 +14,8 @@
 #include "core/camera_file.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/recording/image_list.h"
+#include "core/recording/pose_file.h"
 #include "core/subprocess.h"
 #include "core/table_file.h"
 #include "detectors/ground_mask/mask_weights.h"
@@ -59,6 +61,18 @@ void FuzzTable(const std::string& bytes, const fs::path& scratch) {
   for (const TableRow& row : ReadTable(Written(scratch / "table.txt", bytes))) {
     std::ignore = row.Pose();
   }
+}
+
+void FuzzOdometry(const std::string& bytes, const fs::path& scratch) {
+  const PoseTrack track = ReadPoseFile(Written(scratch / "odometry.csv", bytes)).track;
+  std::ignore = track.At(track.StartTime() / 2 + track.EndTime() / 2);
+}
+
+void FuzzImageList(const std::string& bytes, const fs::path& scratch) {
+  const ImageList images = ReadImageList(Written(scratch / "rgb.txt", bytes));
+  std::ignore = FrameNumber(images.front().path);
+  std::ignore = PartnersByTime(images, images, kMaxTimeDifferenceS);
+  std::ignore = PartnersByName(images, images);
 }
 
 void FuzzCamera(const std::string& bytes, const fs::path& scratch) {
@@ -155,8 +169,10 @@ std::span<const FuzzTarget> FuzzTargets() {
       {"baseline", FuzzBaseline},
       {"camera", FuzzCamera},
       {"greeting", FuzzGreeting},
+      {"image-list", FuzzImageList},
       {"mask-weights", FuzzMaskWeights},
       {"masks", FuzzMasks},
+      {"odometry", FuzzOdometry},
       {"patch-weights", FuzzPatchWeights},
       {"record", FuzzRecord},
       {"run-info", FuzzRunInfo},
