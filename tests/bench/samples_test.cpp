@@ -42,15 +42,18 @@ TEST_F(StoredSamples, ADatasetAndItsPredictionsGiveTheSameFigures) {
   ExpectStoredFigures("again");
 }
 
-TEST_F(StoredSamples, WeightsFindTheStepOfADataset) {
-  ASSERT_EQ(Stepbench({"detect", At("dataset-1"), "--detector=patch-cnn", "-o", At("found"),
-                       "--set=detector.patch-cnn.weights=" + At("weights/patch-2.weights"),
-                       "--set=detector.patch-cnn.mask=network",
-                       "--set=detector.patch-cnn.mask_weights=" + At("weights/mask-1.weights")}),
-            0)
-      << complaint;
-  ASSERT_EQ(Stepbench({"score", At("dataset-1"), At("found"), "-o", At("run")}), 0) << complaint;
-  EXPECT_GT(AccuracyRows("run").at(0).at("recall").at("value"), 0);
+TEST_F(StoredSamples, WeightsFindAStep) {
+  const std::string suite = SuiteFile(R"(
+    trials = 1
+    detectors = ["patch-cnn"]
+    rig.preset = "handheld"
+    scene.height_m = 0.15
+    [detector.patch-cnn]
+    weights = "weights/patch-2.weights"
+    mask = "network"
+    mask_weights = "weights/mask-1.weights")");
+  ASSERT_EQ(Stepbench({"run", suite, "-o", At("run")}), 0) << complaint;
+  EXPECT_GT(AccuracyRows("run").at(0).at("recall").at("value"), 0.5);
 }
 
 TEST_F(StoredSamples, ALaterFormatIsRefusedByName) {
