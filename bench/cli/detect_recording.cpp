@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "bench/cli/output.h"
@@ -24,19 +25,33 @@ FrameNeeds NeedsOfDetector(DetectorPool& pool) {
           .odometry = !info.stateless && info.inputs.colour && !pool.IsCommand()};
 }
 
-void PrepareFindingsFolder(const Arguments& arguments) {
-  constexpr std::array kResults = {"masks",      "overlays",    "stages",
-                                   "frames.csv", "report.html", "detections.json"};
-  const fs::path& folder = arguments.output;
-  for (const char* name : kResults) {
-    if (fs::exists(folder / name) && !fs::exists(folder / "detector.json")) {
-      throw InputError("{} is not from `detect`, which would replace it. Choose another -o.",
-                       (folder / name).string());
-    }
-  }
+// Pictures are named after the user's frames, so a list tells them from the user's own.
+void PrepareFindingsFolder(const Arguments& arguments, const Recording& recording) {
+  constexpr const char* kNamesFile = "frame-names.txt";
+  constexpr std::array kResults = {"frames.csv", "report.html", "detections.json"};
+  RefuseForeignResults(arguments, kResults, kNamesFile);
+  RefuseForeignResults(arguments, std::array{"masks", "overlays", "stages"}, kNamesFile);
   PrepareOutputFolder(arguments, [&](const fs::path& entry) {
     return std::ranges::count(kResults, entry.filename()) > 0;
   });
+
+  const fs::path& folder = arguments.output;
+  std::istringstream earlier(fs::exists(folder / kNamesFile) ? ReadFile(folder / kNamesFile) : "");
+  std::error_code absent;
+  const std::vector<fs::path> stages(fs::directory_iterator(folder / "stages", absent), {});
+  for (std::string name; std::getline(earlier, name);) {
+    const fs::path png = fs::path(name + ".png").filename();
+    fs::remove(folder / "masks" / png, absent);
+    fs::remove(folder / "overlays" / fs::path(png).replace_extension(".jpg"), absent);
+    for (const fs::path& stage : stages) {
+      fs::remove(stage / png, absent);
+    }
+  }
+  std::string names;
+  for (const RecordedFrame& frame : recording.frames()) {
+    names += frame.name + '\n';
+  }
+  WriteFile(folder / kNamesFile, names);
 }
 
 // Saves the frame's mask and overlay. An image that cannot be read fails its own frame only.
@@ -115,7 +130,7 @@ ExitStatus DetectInRecording(const Arguments& arguments, const Console& console)
   }
   const std::unique_ptr<Predictor> predictor = pool->Borrow();
   predictor->Start(playback.calibration(), zone);
-  PrepareFindingsFolder(arguments);
+  PrepareFindingsFolder(arguments, recording);
   WritePredictionsInfo(arguments.output, {pool->name(), predictor->info.task, /*timed_alone=*/true,
                                           predictor->info.stateless});
 

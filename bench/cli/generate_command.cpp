@@ -9,7 +9,8 @@ namespace stepbench {
 namespace {
 
 bool IsGeneratedSequence(const std::filesystem::path& entry) {
-  return std::filesystem::exists(entry / "truth/masks");
+  return std::filesystem::exists(entry / "truth/masks") ||
+         std::filesystem::exists(entry / "truth" / kIdentityFile);
 }
 
 }  // namespace
@@ -22,7 +23,8 @@ ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
   }
 
   SaveSuiteInDataset(arguments.output, suite.Text());
-  SaveIdentities(arguments.output, suite.Identities());
+  const std::vector<ExperimentIdentity> identities = suite.Identities();
+  SaveIdentities(arguments.output, identities);
   std::vector<TrialSpec> specs = all;
   std::erase_if(specs, [&](const TrialSpec& spec) {  // This file is a sequence's last.
     return std::filesystem::exists(arguments.output / spec.SequenceName() / "sequence.json");
@@ -31,7 +33,9 @@ ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
     Progress progress(console, "Sequences", specs.size());
     ParallelFor(static_cast<int>(specs.size()), [&](int index) {
       const TrialSpec& spec = specs[index];
-      WriteSequence(*suite.Simulate(spec), spec, arguments.output / spec.SequenceName(),
+      const std::filesystem::path folder = arguments.output / spec.SequenceName();
+      SaveIdentities(folder / "truth", {identities[spec.experiment_index]});
+      WriteSequence(*suite.Simulate(spec), spec, folder,
                     {arguments.normals, arguments.flow, arguments.cloud});
       progress.Advance();
     });

@@ -84,6 +84,16 @@ bool PrepareOutputFolder(const Arguments& arguments,
   return resumes;
 }
 
+void RefuseForeignResults(const Arguments& arguments, std::span<const char* const> results,
+                          const char* marker) {
+  for (const char* name : results) {
+    if (fs::exists(arguments.output / name) && !fs::exists(arguments.output / marker)) {
+      throw InputError("{} is not from this command, which would replace it. Choose another -o.",
+                       (arguments.output / name).string());
+    }
+  }
+}
+
 bool IsUnfinished(const fs::path& folder) {
   std::error_code unreadable;
   return fs::exists(folder / kUnfinishedFile, unreadable);
@@ -93,7 +103,8 @@ void RefuseUnfinishedInputs(const Arguments& arguments) {
   for (const fs::path& input : {arguments.dataset, arguments.predictions}) {
     if (!input.empty() && IsUnfinished(input)) {
       throw std::runtime_error(fmt::format(
-          "{} is unfinished. Give the command that was writing it again.", input.string()));
+          "{} is unfinished. Give the command that was writing it again (`detect` with --force).",
+          input.string()));
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 
 #include "bench/cli/commands.h"
 #include "bench/cli/plan.h"
@@ -16,6 +17,11 @@ namespace stepbench {
 bool PrepareOutputFolder(const Arguments& arguments,
                          const std::function<bool(const std::filesystem::path&)>& is_earlier_result,
                          const Plan& plan = {});
+
+// Refuses an output in which any of `results` exists without `marker`, which the command writes
+// first: they are then somebody else's.
+void RefuseForeignResults(const Arguments& arguments, std::span<const char* const> results,
+                          const char* marker);
 
 // A command's last act, so that one that is killed any earlier can be resumed. Throws if what it
 // printed was lost.

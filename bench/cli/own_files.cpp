@@ -22,12 +22,7 @@ bool HasOwnName(const fs::path& file) {
       R"(|(rgb|depth|odometry|gravity|groundtruth)\.txt|camera\.yaml)"  // Sequences.
       R"(|(sequence|trial|detections|index|run|plan|shard|identity|stepbench-unfinished)\.json)"
       R"(|(summary|tables)\.json|(summary|frames)\.csv|report\.html|suite\.toml|shard-\d+\.log)");
-  const fs::path folder = file.parent_path().filename();
-  if ((folder == "masks" && file.extension() == ".png") ||
-      (folder == "overlays" && file.extension() == ".jpg")) {
-    return true;  // Named after a recording's frames.
-  }
-  if (folder == "suite" && file.extension() == ".toml") {
+  if (file.parent_path().filename() == "suite" && file.extension() == ".toml") {
     return ReadFile(file).starts_with("# Keys left at their defaults");
   }
   return std::regex_match(file.filename().string(), own);

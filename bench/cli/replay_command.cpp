@@ -5,6 +5,7 @@
 #include "bench/stretches.h"
 #include "bench/suite.h"
 #include "core/error.h"
+#include "core/files.h"
 #include "core/image_file.h"
 
 namespace stepbench {
@@ -94,10 +95,16 @@ ExitStatus ReplayCommand(const Arguments& arguments, const Console& console) {
   }
   const std::shared_ptr<DetectorPool> pool = ChooseDetector(arguments, suite.SetupOf(spec));
   pool->Check();
-  PrepareOutputFolder(arguments, [](const fs::path&) { return false; });
+  constexpr std::array kResults = {"rgb", "depth", "score", "overlay", "stages"};
+  RefuseForeignResults(arguments, kResults, "replay.txt");
+  PrepareOutputFolder(arguments, [&](const fs::path& entry) {
+    return std::ranges::count(kResults, entry.filename()) > 0;
+  });
 
-  console.out << fmt::format("{} on {} ({})\n", pool->name(), spec.SequenceName(),
-                             ConditionText(spec.condition));
+  const std::string title = fmt::format("{} on {} ({})\n", pool->name(), spec.SequenceName(),
+                                        ConditionText(spec.condition));
+  WriteFile(arguments.output / "replay.txt", title);
+  console.out << title;
   const bool answered = Replay(*suite.Simulate(spec), *pool->Borrow(), arguments.output, console);
   console.out << fmt::format("Frames, overlays and stages: {}\n", arguments.output.string());
   return answered ? kFine : kIncomplete;

@@ -22,6 +22,17 @@ void RefuseUnfitPair(const fs::path& folder, const fs::path& predictions) {
   RefusePredictionsOfOtherFrames(predictions, folder, sequence.Fingerprint());
 }
 
+// Parts of a dataset can be copied together, and must then be of one suite.
+void RefuseForeignSequence(const fs::path& folder, const std::vector<ExperimentIdentity>& dataset) {
+  for (const ExperimentIdentity& own : LoadIdentities(folder / "truth")) {
+    const auto named = std::ranges::find(dataset, own.name, &ExperimentIdentity::name);
+    if (named != dataset.end() && named->settings != own.settings) {
+      throw InputError("{} was generated with other settings than the rest. Generate it again.",
+                       folder.string());
+    }
+  }
+}
+
 }  // namespace
 
 ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
@@ -32,7 +43,9 @@ ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
   Options(arguments.Overrides()).RefuseUnknownKeys();
   std::vector<TrialSpec> specs;
   std::map<std::string, fs::path> folders;
+  const std::vector<ExperimentIdentity> identities = LoadIdentities(arguments.dataset);
   for (const fs::path& folder : ListSequences(arguments.dataset)) {
+    RefuseForeignSequence(folder, identities);
     const std::string name = specs.emplace_back(ReadTrialSpec(folder)).SequenceName();
     if (!folders.emplace(name, folder).second) {
       throw InputError("{} and {} are the same trial. Remove one.", folders[name].string(),

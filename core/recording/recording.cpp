@@ -92,7 +92,12 @@ std::string Recording::Fingerprint() const {
   const RecordedFrame& last = frames_.back();
   const std::string content = video_ ? std::to_string(fs::file_size(path_))
                                      : ReadFile(HasColour() ? last.colour : last.depth);
-  return fmt::format("{:016x}", Random(frames_.size()).Fork(content).Bits());
+  Random hash = Random(frames_.size()).Fork(content);
+  std::error_code absent;
+  for (const RecordedFrame& frame : frames_) {
+    hash = hash.Fork(fs::file_size(frame.colour, absent)).Fork(fs::file_size(frame.depth, absent));
+  }
+  return fmt::format("{:016x}", hash.Bits());
 }
 
 }  // namespace stepbench

@@ -165,6 +165,33 @@ TEST_F(Pipeline, NothingOfTheUsersIsOverwritten) {
       Stepbench({"detect", At("data"), "--detector", "ipm-mrf", "-o", At("data/"), "--force"}), 2);
 }
 
+TEST_F(Pipeline, ASequenceOfAnotherSuiteIsRefused) {
+  const std::string suite = SuiteFile("trials = 1\nscene.distance_m = 0.4");
+  ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0);
+  ASSERT_EQ(Stepbench({"generate", suite, "--seed", "2", "-o", At("other")}), 0);
+  fs::remove_all(At("data/s-c00-t000"));
+  fs::rename(At("other/s-c00-t000"), At("data/s-c00-t000"));
+  EXPECT_EQ(Stepbench({"score", At("data"), At("other"), "-o", At("run")}), 2);
+  EXPECT_THAT(complaint, HasSubstr("other settings"));
+}
+
+TEST_F(Pipeline, ForceKeepsTheUsersPicturesAmongARecordingsMasks) {
+  ASSERT_EQ(
+      Stepbench({"generate", SuiteFile("trials = 1\nscene.distance_m = 0.4"), "-o", At("data")}),
+      0);
+  const std::vector<std::string> detect = {"detect",
+                                           At("data/s-c00-t000"),
+                                           "--depth-scale=5000",
+                                           "--detector=plane-contour",
+                                           "-o",
+                                           At("found"),
+                                           "--force"};
+  ASSERT_EQ(Stepbench(detect), 0) << complaint;
+  WriteFile(At("found/masks/mine.png"), "mine");
+  ASSERT_EQ(Stepbench(detect), 0) << complaint;
+  EXPECT_EQ(ReadFile(At("found/masks/mine.png")), "mine");
+}
+
 TEST_F(Pipeline, PredictionsThatWouldMisleadAreRefused) {
   const std::string suite = SuiteFile("trials = 1\nscene.distance_m = 0.4");
   ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0);
