@@ -8,7 +8,9 @@ foreach(folder core scenes sim detectors reports bench)
     stepbench_${folder} GTest::gmock_main nlohmann_json::nlohmann_json TBB::tbb)
   target_precompile_headers(${folder}_tests REUSE_FROM stepbench_common)
   target_compile_definitions(${folder}_tests PRIVATE STEPBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_compile_options(${folder}_tests PRIVATE -O1)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13) # Later ones would then skip the precompiled header.
+    target_compile_options(${folder}_tests PRIVATE -O1)
+  endif()
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endforeach()
 

@@ -1,6 +1,6 @@
-#include <tbb/parallel_for.h>
-
 #include "detectors/patch_cnn/ball_moments.h"
+
+#include "core/parallel.h"
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
@@ -99,7 +99,7 @@ BallMoments::BallMoments(const PointCloud& cloud) {
   for (int stride = 1; stride == 1 || stride / 2 * kBallColumns < size.width; stride *= 2) {
     levels_.emplace_back(size.height, 3 * cv::divUp(size.width, stride) + kLevelSlack);
   }
-  tbb::parallel_for(0, size.height, [&](int row) { FillLevelRows(cloud, row, levels_); });
+  ParallelFor(size.height, [&](int row) { FillLevelRows(cloud, row, levels_); });
 }
 
 Eigen::Matrix3d BallMoments::Covariance(const Eigen::Vector3f& centre, float radius_m,

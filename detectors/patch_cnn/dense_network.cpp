@@ -1,7 +1,8 @@
 #include "detectors/patch_cnn/dense_network.h"
 
 #include <opencv2/imgproc.hpp>
-#include <tbb/parallel_for.h>
+
+#include "core/parallel.h"
 
 namespace stepbench {
 namespace {
@@ -130,7 +131,7 @@ cv::Mat3f DenseNetwork::Classify(const cv::Mat& input, const cv::Mat1b& wanted) 
   CV_Assert(wanted.empty() || wanted.size() == size);
   cv::Mat3f logits = cv::Mat3f::zeros(size);
   const std::vector<cv::Rect> tiles = WantedTiles(size, wanted);
-  tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t i) {
+  ParallelFor(static_cast<int>(tiles.size()), [&](std::size_t i) {
     ClassifyTile(layers_, input(tiles[i] + context), logits(tiles[i]));
   });
   return logits;

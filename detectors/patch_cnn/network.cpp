@@ -3,8 +3,8 @@
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/tensor.h>
-#include <tbb/parallel_for.h>
 
+#include "core/parallel.h"
 #include "detectors/common/torch_thread.h"
 #include "detectors/patch_cnn/backward.h"
 
@@ -21,7 +21,7 @@ std::size_t ShardCount(std::size_t patches) {
 template <typename Work>
 void ForEachRun(const Architecture& architecture, std::size_t patches, const Work& work) {
   const std::size_t run = architecture.patch_px == 32 ? kShardPatches : 5;
-  tbb::parallel_for(std::size_t{0}, ShardCount(patches), [&](std::size_t shard) {
+  ParallelFor(static_cast<int>(ShardCount(patches)), [&](std::size_t shard) {
     KeepTorchOnThisThread();
     const std::size_t end = std::min(patches, (shard + 1) * kShardPatches);
     for (std::size_t first = shard * kShardPatches; first < end; first += run) {

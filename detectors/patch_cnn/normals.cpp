@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include <Eigen/Eigenvalues>
-#include <tbb/parallel_for.h>
 
+#include "core/parallel.h"
 #include "core/units.h"
 #include "detectors/patch_cnn/ball_moments.h"
 #include "detectors/patch_cnn/ransac_normal.h"
@@ -62,7 +62,7 @@ cv::Mat3f FitNodes(const DepthImage& depth, const Eigen::Matrix3d& level_from_ca
   const Eigen::Vector2f focal_px = LargestFocalPx(depth.camera);
   const cv::Size size = cloud.Size();
   cv::Mat3f normals = cv::Mat3f::zeros(nodes.size());
-  tbb::parallel_for(0, nodes.height, [&](int row) {
+  ParallelFor(nodes.height, [&](int row) {
     for (int col = 0; col < nodes.width; ++col) {
       const cv::Point pixel(std::min((nodes.x + col) * stride, size.width - 1),
                             std::min((nodes.y + row) * stride, size.height - 1));
@@ -91,7 +91,7 @@ cv::Mat3f InterpolateNodes(const cv::Mat3f& nodes, cv::Point origin, int stride,
     return a * static_cast<float>(stride - offset) + b * static_cast<float>(offset);
   };
   cv::Mat3f normals(counts.size());
-  tbb::parallel_for(0, normals.rows, [&](int row) {
+  ParallelFor(normals.rows, [&](int row) {
     const auto [above, down] = std::div(origin.y + row, stride);
     for (int left = 0, col = -origin.x; col < normals.cols; ++left) {
       const cv::Vec3f first = blend(nodes(above, left), nodes(above + 1, left), down);

@@ -1,10 +1,10 @@
 #include "detectors/patch_cnn/patch_cnn.h"
 
 #include <opencv2/imgproc.hpp>
-#include <tbb/parallel_for.h>
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/parallel.h"
 #include "detectors/common/point_cloud.h"
 #include "detectors/ground_mask/ground_mask.h"
 #include "detectors/patch_cnn/dense_network.h"
@@ -51,7 +51,7 @@ WeightsSource DeclareWeights(Options options) {
 }
 
 void WriteStepScores(const cv::Mat3f& logits, const cv::Mat1b& wanted, cv::Mat1b score) {
-  tbb::parallel_for(0, logits.rows, [&](int row) {
+  ParallelFor(logits.rows, [&](int row) {
     for (int col = 0; col < logits.cols; ++col) {
       if (wanted(row, col) != 0) {
         score(row, col) = cvRound(255 * StepProbability(std::to_array(logits(row, col).val)));
