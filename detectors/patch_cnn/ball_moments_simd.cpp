@@ -1,6 +1,5 @@
-#include "detectors/patch_cnn/ball_moments.h"
-
 #include "core/parallel.h"
+#include "detectors/patch_cnn/ball_moments.h"
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
