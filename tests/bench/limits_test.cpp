@@ -32,17 +32,17 @@ TEST_F(Limits, WhatIsTooLargeIsRefusedBeforeAnyWork) {
 }
 
 TEST_F(Limits, MemoryIsFlatAtTenTimesTheFrames) {
+  static constexpr const char* kPrintPeak = R"(import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))";
   const auto peak_kb = [&](const std::string& rate_hz) {
     const std::string suite = SuiteFile(
         "trials = 1\ndetectors = ['plane-contour']\nscene.distance_m = 0.6\nrig.rate_hz = " +
         rate_hz);
     const auto program =
         std::filesystem::read_symlink("/proc/self/exe").parent_path() / "stepbench";
-    Subprocess run({.command = {"python3", "-c",
-                                "import resource, subprocess, sys\n"
-                                "subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)\n"
-                                "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)",
-                                program, "run", suite, "--threads=1", "-o", At(rate_hz)},
+    Subprocess run({.command = {"python3", "-c", kPrintPeak, program, "run", suite, "--threads=1",
+                                "-o", At(rate_hz)},
                     .environment = {"ASAN_OPTIONS=quarantine_size_mb=0:detect_leaks=0"}});
     return std::stod(run.ReadLine(Deadline(300)));
   };

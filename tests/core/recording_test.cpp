@@ -28,8 +28,7 @@ TEST_F(UsersFiles, PosesAreTheSameHoweverTheyAreSaved) {
   for (const char* text : {
            "time,x,y,yaw\n1,0,0,0\n2,1.5,0.5,1.5707963268\n",
            "\xef\xbb\xbftime,x,y,yaw\r\n\r\n1,0,0,0 \r\n2, +1.5, 0.5, 1.5707963268,\r\n,,,\r\n",
-           "Drive to the door\nYaw (deg);time_ms;x "
-           "[mm];Y_cm;note\n0;1000;0;0;\n90,0;2000;1500;50;a",
+           "To the door\nYaw (deg);time_ms;x [mm];Y_cm;note\n0;1000;0;0;\n90,0;2000;1500;50;a",
            "time (s)\tx (m)\ty (m)\tyaw (deg)\r1\t0\t0\t0\r2\t1,5\t0,5\t90\r",
            "\"t\",\"x\",\"y\",\"theta\"\n\"2\",\"1.5\",\"0.5\",\"1.5707963268\"\n1,0,0,0\n",
            "# poses: time tx ty tz qx qy qz qw\n1 0 0 0 0 0 0 1\n2  1.5 .5 0 0 0 .7071 .7071 # end",
