@@ -9,12 +9,33 @@
 namespace stepbench {
 namespace {
 
+Json StepJson(const Step& step) {
+  Json json = {{"height_m", step.height_m}};
+  if (step.height_stddev_m) {
+    json["height_stddev_m"] = step.height_stddev_m;
+  }
+  for (const Eigen::Vector3d& point : step.edge_in_base) {
+    json["edge_in_base_m"].push_back({point.x(), point.y(), point.z()});
+  }
+  return json;
+}
+
+Step StepOf(const Json& json) {
+  Step step{.height_m = json.at("height_m"),
+            .height_stddev_m = json.value("height_stddev_m", std::optional<double>())};
+  for (const Json& point : json.value("edge_in_base_m", Json::array())) {
+    step.edge_in_base.emplace_back(point.at(0).get<double>(), point.at(1).get<double>(),
+                                   point.at(2).get<double>());
+  }
+  return step;
+}
+
 Json PredictionJson(const Prediction& prediction) {
   Json json = {{"steps", Json::array()},
                {"distance_m", prediction.detection.distance_m},
                {"time_ms", prediction.time_ms}};
   for (const Step& step : prediction.detection.steps) {
-    json["steps"].push_back({{"height_m", step.height_m}});
+    json["steps"].push_back(StepJson(step));
   }
   if (prediction.own_time_ms) {
     json["own_time_ms"] = prediction.own_time_ms;
@@ -36,7 +57,7 @@ Prediction PredictionOf(const Json& json) {
                         .own_time_ms = json.value("own_time_ms", none),
                         .failure = json.value("failure", "")};
   for (const Json& step : json.value("steps", Json::array())) {
-    prediction.detection.steps.push_back({step.at("height_m")});
+    prediction.detection.steps.push_back(StepOf(step));
   }
   return prediction;
 }

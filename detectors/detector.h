@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <Eigen/Core>
 #include <opencv2/core.hpp>
 
 #include "core/frame.h"
@@ -22,6 +23,8 @@ struct DetectorInfo {
 
 struct Step {
   double height_m = 0;  // Positive up, negative down, as met from the camera's side.
+  std::optional<double> height_stddev_m;
+  std::vector<Eigen::Vector3d> edge_in_base;  // A polyline along the lip, where it is known.
 };
 
 struct Detection {
