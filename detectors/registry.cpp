@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "detectors/flow_mrf/flow_mrf.h"
 #include "detectors/ipm_mrf/ipm_mrf.h"
+#include "detectors/level_jump/level_jump.h"
 #include "detectors/patch_cnn/patch_cnn.h"
 #include "detectors/plane_contour/plane_contour.h"
 
@@ -24,6 +25,8 @@ std::vector<DetectorKind>& KnownKinds() {
       DetectorKind{"plane-contour",
                    "Step edges from depth: height jumps on the ground plane's outline",
                    ConfigurePlaneContour},
+      DetectorKind{"level-jump", "Step edges from depth: jumps in height, gathered along the edge",
+                   ConfigureLevelJump},
   };
   return kinds;
 }
