@@ -170,10 +170,37 @@ class SectionGauge {
            CellM(line.depth_m);
   }
 
-  std::optional<CrossSection> CompareSides(FaceEnd near_end, FaceEnd far_end) {
+  void MeasureAcrossGap(const SideLine& near, const SideLine& far, CrossSection& section) {
     constexpr int kBlurCells = 3;
-    constexpr float kOverhang = 1.5F;
     constexpr float kQuietTiltNoise = 0.2F;
+    section.jump_m = far.level_m - near.level_m;
+    // Blur takes a share of the jump, which matters only where noise takes less.
+    const int gap = section.tilt_noise < kQuietTiltNoise ? kBlurCells : kBlurCells - 1;
+    const JumpScale clear{std::max(field_->scale.gap, gap), field_->scale.length};
+    const float clear_m = FitSide(1, clear).level_m - FitSide(-1, clear).level_m;
+    section.height_m = std::isnan(clear_m) ? section.jump_m : clear_m;
+  }
+
+  // Slopes carried across a wide face add more error than they take away, so the sides' means are
+  // compared, unless the jump is so low that a slope or a swell of noise could pass for it.
+  void MeasureAcrossFace(const SideLine& near, const SideLine& far, int cells,
+                         CrossSection& section) const {
+    constexpr int kWidestCarried = 10;
+    const float means_m = far.mean_m - near.mean_m;
+    const float means_noise_m = std::max(section.jump_noise_m, field_->level_noise_m.At(depth_m_));
+    // Smooth noise bends, so a line carried twice as far errs four times as much.
+    const float widening = static_cast<float>(cells) / static_cast<float>(2 * field_->scale.gap);
+    const bool carry =
+        cells <= kWidestCarried && std::abs(means_m) < std::max(4 * means_noise_m, CellM(depth_m_));
+    section.jump_m = carry ? far.level_m - near.level_m : means_m;
+    section.jump_noise_m =
+        carry ? std::min(Square(widening) * section.jump_noise_m, means_noise_m) : means_noise_m;
+    section.height_m = section.jump_m;
+  }
+
+  std::optional<CrossSection> CompareSides(FaceEnd near_end, FaceEnd far_end) {
+    constexpr float kOverhang = 1.5F;
+
     const JumpScale scale = field_->scale;
     const int near_gap = std::max(scale.gap, near_end.cells + 1);
     const int far_gap = std::max(scale.gap, far_end.cells + 1);
@@ -195,17 +222,9 @@ class SectionGauge {
         .far_tilt = Tilt(1, far),
         .tilt_noise = field_->slope_noise_m.At(depth_m_) / (level_steepness_ * CellM(depth_m_))};
     if (far_end.open || near_gap + far_gap > 2 * scale.gap + 1) {
-      // Slopes carried across a wide face would add more error than they take away.
-      section.jump_m = far.mean_m - near.mean_m;
-      section.height_m = section.jump_m;
-      section.jump_noise_m = std::max(section.jump_noise_m, field_->level_noise_m.At(depth_m_));
+      MeasureAcrossFace(near, far, far_end.open ? kWidestHole : near_gap + far_gap, section);
     } else {
-      section.jump_m = far.level_m - near.level_m;
-      // Blur takes a share of the jump, which matters only where noise takes less.
-      const bool quiet = section.tilt_noise < kQuietTiltNoise;
-      const JumpScale clear{std::max(scale.gap, quiet ? kBlurCells : kBlurCells - 1), scale.length};
-      const float clear_m = FitSide(1, clear).level_m - FitSide(-1, clear).level_m;
-      section.height_m = std::isnan(clear_m) ? section.jump_m : clear_m;
+      MeasureAcrossGap(near, far, section);
     }
     for (int cell = 0; cell < 2; ++cell) {
       const float far_m = far_end.open ? far.mean_m : At(far_gap + cell).height_m;

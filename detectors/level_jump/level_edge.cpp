@@ -18,7 +18,7 @@ namespace {
 
 using Sections = std::vector<CrossSection>;
 
-constexpr int kLeastSections = 3;
+constexpr int kLeastSections = 4;
 constexpr float kShortRun = 6;
 constexpr float kMeanOverMedian = 1.2F;
 
@@ -31,12 +31,12 @@ float MiddleOf(const Sections& sections, const Measure& measure) {
   return MiddleValue(std::move(values));
 }
 
-// Of a measure's median over a run, from how much the sections disagree.
-float StandardError(const Sections& run, float CrossSection::* measure) {
+// How much the sections disagree about a measure, as a multiple of what their noise explains.
+float Disagreement(const Sections& run, float CrossSection::* measure) {
   const float usual = MiddleOf(run, measure);
-  return kStddevPerMedian *
-         MiddleOf(run, [&](const CrossSection& s) { return std::abs(s.*measure - usual); }) /
-         std::sqrt(static_cast<float>(run.size()));
+  return kStddevPerMedian * MiddleOf(run, [&](const CrossSection& s) {
+           return std::abs(s.*measure - usual) / s.jump_noise_m;
+         });
 }
 
 bool LiesOn(const cv::Mat1b& marked, std::uint8_t mark, cv::Point2f pixel, int reach_px) {
@@ -210,7 +210,7 @@ std::optional<LevelEdge> JudgeRun(Sections run, const HeightScan& scan, const Ju
   const float shortness = std::sqrt(1 + kShortRun / static_cast<float>(run.size()));
   const float noise_m =
       std::max(shortness * std::max(1 / std::sqrt(weight), SpreadBeside(run, field)),
-               StandardError(run, &CrossSection::jump_m));
+               Disagreement(run, &CrossSection::jump_m) / std::sqrt(weight));
   // The median guards the mean against a few wild strips.
   const float size_m = std::min(std::abs(sum / weight), kMeanOverMedian * std::abs(jump_m));
   const float deviations = std::sqrt(std::max(0.0F, Square(size_m / noise_m) - CostOfWinding(run)));
@@ -218,7 +218,8 @@ std::optional<LevelEdge> JudgeRun(Sections run, const HeightScan& scan, const Ju
     return std::nullopt;
   }
   const float near_level_m = MiddleOf(run, &CrossSection::near_level_m);
-  const float stddev_m = std::hypot(noise_m, StandardError(run, &CrossSection::height_m));
+  const float stddev_m =
+      std::hypot(noise_m, Disagreement(run, &CrossSection::height_m) / std::sqrt(weight));
   return LevelEdge{.scan = &scan,
                    .sections = std::move(run),
                    .height_m = height_m,
