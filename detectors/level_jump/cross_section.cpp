@@ -260,6 +260,7 @@ class SectionGauge {
   void Locate(int near_cells, int far_cells, CrossSection& section) {
     // One strip cannot place a jump of fewer deviations better than the whole chain does.
     constexpr float kClearDeviations = 5;
+    constexpr double kLeastShare = 0.5;
     const float size_m = std::abs(section.height_m);
     const bool up = section.height_m > 0;
     int near = 0;
@@ -271,7 +272,13 @@ class SectionGauge {
     }
     section.foot = static_cast<float>(towards_far_ * near);
     section.lip = static_cast<float>(towards_far_ * far);
-    section.lip_in_camera = At(far).depth_m * scan_->Ray(link_.PointAt(section.lip));
+    // The cell at the lip of a drop may mix both levels, so its ray is cut at the near one.
+    const ProfilePoint lip = At(far);
+    const double above_m = scan_->camera_height_m;
+    const double share =
+        up ? 1 : (above_m - At(-near_cells - 1).height_m) / (above_m - lip.height_m);
+    section.lip_in_camera =
+        std::clamp(share, kLeastShare, 1.0) * lip.depth_m * scan_->Ray(link_.PointAt(section.lip));
   }
 
   const HeightScan* scan_;

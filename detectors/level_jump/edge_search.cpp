@@ -30,7 +30,9 @@ int TableRow(int strip, int lean) { return strip * kLeans + lean + kMostLean; }
 
 // The evidence for a rise along every link: its mean jump over the noise.
 cv::Mat1s LinkEvidence(const FilledScan& scan, const JumpField& field) {
-  const int width = field.jump_m.cols;
+  cv::Mat1f jump_m = field.jump_m.clone();
+  cv::patchNaNs(jump_m);
+  const int width = jump_m.cols;
   cv::Mat1s evidence = cv::Mat1s::zeros(scan.strip_depth_m.rows * kLeans, width);
   std::vector<float> per_m(width);
   for (int strip = 0; strip < scan.strip_depth_m.rows; ++strip) {
@@ -48,7 +50,7 @@ cv::Mat1s LinkEvidence(const FilledScan& scan, const JumpField& field) {
       std::array<const float*, kStripLines> lines{};
       std::array<int, kStripLines> shifts{};
       for (int line = 0; line < kStripLines; ++line) {
-        lines[line] = field.jump_m[strip * kStripLines + line];
+        lines[line] = jump_m[strip * kStripLines + line];
         shifts[line] = EdgeLink{.lean = lean}.PlaceOn(line);
       }
       Gain* out = evidence[TableRow(strip, lean)];

@@ -11,6 +11,7 @@ namespace stepbench {
 namespace {
 
 void BridgeHoles(std::span<float> line) {
+  constexpr int kNarrowHole = 4;
   int last = -1;
   for (int x = 0; x < std::ssize(line); ++x) {
     if (std::isnan(line[x])) {
@@ -18,7 +19,10 @@ void BridgeHoles(std::span<float> line) {
     }
     if (last >= 0 && x - last <= kWidestHole + 1) {
       for (int hole = last + 1; hole < x; ++hole) {
-        line[hole] = 2 * hole < last + x ? line[last] : line[x];
+        // Narrow holes keep the ground's slope, and wide ones keep a jump sharp.
+        const float share = static_cast<float>(hole - last) / static_cast<float>(x - last);
+        line[hole] =
+            std::lerp(line[last], line[x], x - last <= kNarrowHole ? share : std::round(share));
       }
     }
     last = x;
@@ -30,11 +34,14 @@ template <typename Weight>
 cv::Mat1f FilterSides(const cv::Mat1f& height_m, JumpScale scale, float before,
                       const Weight& weight_of) {
   const int reach = scale.gap + scale.length - 1;
-  cv::Mat1f sums = cv::Mat1f::zeros(height_m.size());
+  cv::Mat1f sums(height_m.size(), std::numeric_limits<float>::quiet_NaN());
   for (int row = 0; row < sums.rows; ++row) {
     const float* in = height_m[row];
     float* out = sums[row];
     const int end = sums.cols - reach;
+    for (int x = reach; x < end; ++x) {
+      out[x] = 0;
+    }
     for (int i = 0; i < scale.length; ++i) {
       const float weight = weight_of(i);
       const int offset = scale.gap + i;
@@ -43,7 +50,7 @@ cv::Mat1f FilterSides(const cv::Mat1f& height_m, JumpScale scale, float before,
       }
     }
   }
-  cv::patchNaNs(sums);
+
   return sums;
 }
 
@@ -56,7 +63,7 @@ SpreadByDepth SpreadOverStrips(const cv::Mat1f& values, const cv::Mat1f& depth_m
   std::vector<SpreadByDepth::Sample> samples;
   for (int strip = 0; strip < values.rows; ++strip) {
     for (int x = strip % kStride; x < values.cols; x += kStride) {
-      if (values(strip, x) != 0 && depth_m(strip, x) > 0) {
+      if (!std::isnan(values(strip, x)) && depth_m(strip, x) > 0) {
         samples.push_back({depth_m(strip, x), values(strip, x)});
       }
     }
@@ -177,9 +184,8 @@ FilledScan::FilledScan(const HeightScan& scan)
   // A second difference, which is zero on a plane, has three times the variance of a first.
   constexpr JumpScale kApart{8, 1};
   const cv::Mat1f sides_m = FilterSides(strip_height_m, kApart, 1, [](int) { return 1.0F; });
-  cv::Mat1f bends_m = (sides_m - 2 * strip_height_m) / std::numbers::sqrt3;
-  cv::patchNaNs(bends_m);
-  bends_m.setTo(0, sides_m == 0);
+  const cv::Mat1f bends_m = (sides_m - 2 * strip_height_m) / std::numbers::sqrt3;
+
   level_noise_m = SpreadOverStrips(bends_m, ground_depth_m);
 }
 

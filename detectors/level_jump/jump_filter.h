@@ -56,7 +56,7 @@ inline constexpr int kWidestHole = 20;
 // so it takes in whatever correlation the sensor has.
 struct JumpField {
   JumpScale scale;
-  cv::Mat1f jump_m;  // The rise along the scan line; 0 where it is unknown.
+  cv::Mat1f jump_m;  // The rise along the scan line; NaN where it is unknown.
   SpreadByDepth jump_noise_m;
   SpreadByDepth slope_noise_m;  // Of one side's rise from cell to cell.
   SpreadByDepth level_noise_m;  // Of the difference of two heights some way apart.

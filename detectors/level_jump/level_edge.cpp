@@ -122,8 +122,10 @@ float SpreadBeside(const Sections& run, const JumpField& field) {
       for (int line = 0; line < kStripLines; ++line) {
         const int x = std::clamp(section.link.PlaceOn(line) + shift, 0, field.jump_m.cols - 1);
         const float jump_m = field.jump_m(section.link.strip * kStripLines + line, x);
-        sum_m += jump_m;
-        count += jump_m != 0 ? 1 : 0;
+        if (!std::isnan(jump_m)) {
+          sum_m += jump_m;
+          ++count;
+        }
       }
     }
     if (count > std::ssize(run) * kStripLines / 2) {

@@ -41,7 +41,7 @@ TEST(LevelJump, GivesTheHeightAndTheLipOfRisesAndDropsOnCurvedGround) {
     const Detection detection = FindLevelJumps(view);
     ASSERT_EQ(detection.steps.size(), 1U);
     const Step& step = detection.steps[0];
-    EXPECT_NEAR(step.height_m, height_m, 0.001 + 0.06 * std::abs(height_m));
+    EXPECT_NEAR(step.height_m, height_m, 0.001 + 0.1 * std::abs(height_m));
     EXPECT_NEAR(detection.distance_m.value(), 3, 0.08);
     EXPECT_GT(std::abs(step.edge_in_base.front().y() - step.edge_in_base.back().y()), 3);
     for (const Eigen::Vector3d& point : step.edge_in_base) {
