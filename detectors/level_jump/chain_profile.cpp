@@ -10,11 +10,11 @@ namespace stepbench {
 ChainProfile::ChainProfile(const HeightScan& scan, std::span<const EdgeLink> links)
     : scan_(&scan), links_(links), kept_(links.size() * (2 * kKeptOffsets + 1)) {}
 
-ProfilePoint ChainProfile::At(int link, int offset) {
+LinkMeans ChainProfile::At(int link, int offset) {
   if (std::abs(offset) > kKeptOffsets) {
     return Average(links_[link], offset);
   }
-  std::optional<ProfilePoint>& kept = kept_[link * (2 * kKeptOffsets + 1) + kKeptOffsets + offset];
+  std::optional<LinkMeans>& kept = kept_[link * (2 * kKeptOffsets + 1) + kKeptOffsets + offset];
   if (!kept) {
     kept = Average(links_[link], offset);
   }
@@ -35,7 +35,7 @@ float ChainProfile::PooledRiseM(int link, int offset, int direction, int reach) 
   return count > 0 ? sum_m / count : std::numeric_limits<float>::quiet_NaN();
 }
 
-ProfilePoint ChainProfile::Average(const EdgeLink& link, int offset) const {
+LinkMeans ChainProfile::Average(const EdgeLink& link, int offset) const {
   constexpr int kHalf = kStripLines / 2;
   std::array<float, 2> counts{};
   std::array<float, 2> heights_m{};

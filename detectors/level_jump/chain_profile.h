@@ -9,7 +9,7 @@
 namespace stepbench {
 
 // Means over a link's lines, some way along the scan from it. All are NaN in a hole.
-struct ProfilePoint {
+struct LinkMeans {
   float height_m = 0;
   float depth_m = 0;
   float along_m = 0;  // The rise from one line to the next, parallel to the link.
@@ -20,7 +20,7 @@ class ChainProfile {
  public:
   ChainProfile(const HeightScan& scan, std::span<const EdgeLink> links);
 
-  [[nodiscard]] ProfilePoint At(int link, int offset);
+  [[nodiscard]] LinkMeans At(int link, int offset);
 
   // The rise over two cells from `offset` towards `direction`, as the mean over `reach` links on
   // each side too.
@@ -29,11 +29,11 @@ class ChainProfile {
  private:
   static constexpr int kKeptOffsets = 24;
 
-  [[nodiscard]] ProfilePoint Average(const EdgeLink& link, int offset) const;
+  [[nodiscard]] LinkMeans Average(const EdgeLink& link, int offset) const;
 
   const HeightScan* scan_;
   std::span<const EdgeLink> links_;
-  std::vector<std::optional<ProfilePoint>> kept_;
+  std::vector<std::optional<LinkMeans>> kept_;
 };
 
 }  // namespace stepbench

@@ -75,7 +75,7 @@ class SectionGauge {
   }
 
  private:
-  ProfilePoint At(int offset) { return profile_->At(index_, towards_far_ * offset); }
+  LinkMeans At(int offset) { return profile_->At(index_, towards_far_ * offset); }
   [[nodiscard]] float CellM(float depth_m) const { return depth_m / scan_->FocalCells(); }
 
   // The first distance from `cells` on that is no hole, or the last one tried.
@@ -97,12 +97,12 @@ class SectionGauge {
     const float least_steepness = std::min(kFaceSteepness, level_steepness_ + noise / 2);
     const float start_m = At(side * FirstSeen(side, 0)).height_m;
     for (int cells = FirstSeen(side, field_->scale.gap - 1);;) {
-      const ProfilePoint here = At(side * cells);
+      const LinkMeans here = At(side * cells);
       if (!(std::abs(here.height_m - start_m) < rule_->max_height_m) && sign > 0) {
         return std::nullopt;
       }
       const int next = FirstSeen(side, cells + 1);
-      const ProfilePoint beyond = At(side * next);
+      const LinkMeans beyond = At(side * next);
       const bool open = side > 0 && sign > 0 &&
                         scan_->camera_height_m - here.height_m < kGrazingSine * here.depth_m &&
                         InView(cells + 2);
@@ -153,7 +153,7 @@ class SectionGauge {
     SideLine line;
     const float share = 1 / static_cast<float>(scale.length);
     for (int i = 0; i < scale.length; ++i) {
-      const ProfilePoint point = At(side * (scale.gap + i));
+      const LinkMeans point = At(side * (scale.gap + i));
       line.mean_m += share * point.height_m;
       line.level_m += scale.LevelWeight(i) * point.height_m;
       line.slope_m += scale.SlopeWeight(i) * point.height_m;
@@ -240,8 +240,8 @@ class SectionGauge {
   bool WallStandsBy(int side, int cells, const CrossSection& section) {
     constexpr int kClearCells = 12;
     constexpr float kDwarfs = 3;
-    const ProfilePoint foot = At(side * (cells + 2));
-    const ProfilePoint wall = At(side * (cells + kClearCells));
+    const LinkMeans foot = At(side * (cells + 2));
+    const LinkMeans wall = At(side * (cells + kClearCells));
     const float rise_m = wall.height_m - foot.height_m;
     return rise_m > kDwarfs * std::max(std::abs(section.jump_m), CellM(depth_m_)) &&
            rise_m > kFaceSteepness * std::abs(wall.depth_m - foot.depth_m);
@@ -273,7 +273,7 @@ class SectionGauge {
     section.foot = static_cast<float>(towards_far_ * near);
     section.lip = static_cast<float>(towards_far_ * far);
     // The cell at the lip of a drop may mix both levels, so its ray is cut at the near one.
-    const ProfilePoint lip = At(far);
+    const LinkMeans lip = At(far);
     const double above_m = scan_->camera_height_m;
     const double share =
         up ? 1 : (above_m - At(-near_cells - 1).height_m) / (above_m - lip.height_m);
