@@ -8,7 +8,7 @@
 namespace stepbench {
 namespace {
 
-bool IsGeneratedSequence(const std::filesystem::path& entry) {
+bool WasGenerated(const std::filesystem::path& entry) {
   return std::filesystem::exists(entry / "truth/masks") ||
          std::filesystem::exists(entry / "truth" / kIdentityFile);
 }
@@ -18,7 +18,7 @@ bool IsGeneratedSequence(const std::filesystem::path& entry) {
 ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
   const Suite suite(arguments.suite, arguments.Overrides());
   const std::vector<TrialSpec> all = TrialsOfShard(suite.Trials(), Shard::Parse(arguments.shard));
-  if (PrepareOutputFolder(arguments, IsGeneratedSequence, PlanOf("generate", suite, arguments))) {
+  if (PrepareOutputFolder(arguments, WasGenerated, PlanOf("generate", suite, arguments))) {
     console.err << fmt::format("Resuming {}.\n", arguments.output.string());
   }
 
