@@ -7,6 +7,7 @@
 #include "detectors/flow_mrf/flow_mrf.h"
 #include "detectors/ipm_mrf/ipm_mrf.h"
 #include "detectors/level_jump/level_jump.h"
+#include "detectors/parallax/parallax.h"
 #include "detectors/patch_cnn/patch_cnn.h"
 #include "detectors/plane_contour/plane_contour.h"
 
@@ -20,6 +21,9 @@ std::vector<DetectorKind>& KnownKinds() {
       DetectorKind{"flow-mrf",
                    "Obstacles from one camera and odometry: optical flow and superpixels",
                    ConfigureFlowMrf},
+      DetectorKind{"parallax",
+                   "Obstacles and their height from one camera and odometry: a plane sweep",
+                   ConfigureParallax},
       DetectorKind{"patch-cnn", "Step edges from depth: a CNN on patches of the normal map",
                    ConfigurePatchCnn},
       DetectorKind{"plane-contour",
