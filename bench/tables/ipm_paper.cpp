@@ -11,7 +11,18 @@
 namespace stepbench {
 namespace {
 
+// The paper's methods. Any other detector of the run follows them, with no published column.
 constexpr std::array<std::string_view, 2> kMethods = {"ipm-mrf", "flow-mrf"};
+
+std::vector<std::string> MethodsOf(const std::vector<TrialRecord>& records) {
+  std::vector<std::string> methods(kMethods.begin(), kMethods.end());
+  for (const TrialRecord& record : records) {
+    if (std::ranges::count(methods, record.detector) == 0) {
+      methods.push_back(record.detector);
+    }
+  }
+  return methods;
+}
 
 using Frames = std::vector<FrameRecord>;
 
@@ -29,7 +40,7 @@ Frames FramesOf(const std::vector<TrialRecord>& records, std::string_view experi
 }
 
 // The paper scores its whole region, but only on frames after the trigger has fired. ipm-mrf's
-// trigger picks the frames for both methods.
+// trigger picks the frames for every method.
 Frames TriggeredFramesOf(const std::vector<TrialRecord>& records, std::string_view experiment,
                          std::string_view method) {
   const std::string whole_region = fmt::format("{}-region", experiment);
@@ -136,15 +147,24 @@ struct PaperFigure {
 
 ExtraTable BesidePublished(std::string title, const std::vector<TrialRecord>& records,
                            std::string_view experiment, const std::vector<PaperFigure>& figures) {
-  ExtraTable table{
-      std::move(title),
-      {{"", "ipm-mrf", "triggered", "published", "flow-mrf", "triggered", "published"}}};
+  const std::vector<std::string> methods = MethodsOf(records);
+  ExtraTable table{std::move(title), {{""}}};
   for (const PaperFigure& figure : figures) {
-    std::vector<std::string>& row = table.rows.emplace_back(1, std::string(figure.name));
-    for (std::size_t m = 0; m < kMethods.size(); ++m) {
-      row.push_back(figure.ours(FramesOf(records, experiment, kMethods[m])));
-      row.push_back(figure.ours(TriggeredFramesOf(records, experiment, kMethods[m])));
-      row.emplace_back(figure.published[m]);
+    table.rows.emplace_back(1, std::string(figure.name));
+  }
+  for (std::size_t m = 0; m < methods.size(); ++m) {
+    const auto add_column = [&](std::string_view heading, const auto& cell_of) {
+      table.rows[0].emplace_back(heading);
+      for (std::size_t i = 0; i < figures.size(); ++i) {
+        table.rows[i + 1].emplace_back(cell_of(figures[i]));
+      }
+    };
+    const Frames scored = FramesOf(records, experiment, methods[m]);
+    const Frames triggered = TriggeredFramesOf(records, experiment, methods[m]);
+    add_column(methods[m], [&](const PaperFigure& figure) { return figure.ours(scored); });
+    add_column("triggered", [&](const PaperFigure& figure) { return figure.ours(triggered); });
+    if (m < kMethods.size()) {
+      add_column("published", [&](const PaperFigure& figure) { return figure.published[m]; });
     }
   }
   return table;
@@ -175,12 +195,19 @@ ExtraTable Table1(const std::vector<TrialRecord>& records) {
   return table;
 }
 
-ExtraTable ByObstacle(const Summary& summary) {
+ExtraTable ByObstacle(const std::vector<TrialRecord>& records) {
+  const Summary summary = Summarise(records);
   ExtraTable table{"By obstacle: detected, precision, recall, mean absolute distance error",
-                   {{"", "ipm-mrf", "", "", "", "flow-mrf", "", "", ""}}};
-  const std::array parts = {PartOf(summary, "ipm-obstacles", kMethods[0]),
-                            PartOf(summary, "ipm-obstacles", kMethods[1])};
-  const std::vector<SummaryRow>& conditions = parts[parts[0].rows.empty() ? 1 : 0].rows;
+                   {{""}}};
+  std::vector<DetectorSummary> parts;
+  for (const std::string& method : MethodsOf(records)) {
+    table.rows[0].insert(table.rows[0].end(), {method, "", "", ""});
+    parts.push_back(PartOf(summary, "ipm-obstacles", method));
+  }
+  const std::vector<SummaryRow>& conditions =
+      std::ranges::max_element(parts, {}, [](const DetectorSummary& part) {
+        return part.rows.size();
+      })->rows;
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const Condition& condition = conditions[i].condition;
     std::vector<std::string>& cells = table.rows.emplace_back(
@@ -237,7 +264,7 @@ std::vector<ExtraTable> IpmPaperTables(const std::vector<TrialRecord>& records) 
                       {{"median", TimeQuantile(0.5, false)},
                        {"median, if found", TimeQuantile(0.5, true), {"87.9 ms", "136.0 ms"}},
                        {"95th percentile", TimeQuantile(0.95, false)}}),
-      ByObstacle(Summarise(records)), Figure2a()};
+      ByObstacle(records), Figure2a()};
 }
 
 }  // namespace stepbench

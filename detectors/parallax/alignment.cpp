@@ -1,7 +1,6 @@
 #include "detectors/parallax/alignment.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -15,6 +14,13 @@ namespace {
 
 using enum PairFit::Unknown;
 using Unknowns = PairFit::Unknowns;
+
+constexpr double kYawDeviationRad = Radians(0.15);
+constexpr double kGainDeviation = 0.2;
+constexpr int kNearestSteps = 4;
+constexpr int kJointSteps = 5;
+constexpr double kOvershoot =
+    1.2;  // Noise in the gradients and robust weights both shorten a step.
 
 struct PairEstimate {
   PairFit fit;
@@ -32,8 +38,8 @@ PairEstimate StartEstimate(PairFit fit, const AlignmentPriors& priors, const Vie
           .value = Unknowns(0, 0, lean.pitch_rad, lean.roll_rad, pair.move.yaw_rad,
                             pair.move.right_m, pair.move.ahead_m, 1),
           .prior = Unknowns(0, 0, 0, 0, odometry.yaw_rad, odometry.right_m, odometry.ahead_m, 1),
-          .deviation = Unknowns(lean_rad, 0.5 * lean_rad, lean_rad, 0.5 * lean_rad, Radians(0.15),
-                                travel_m * 0.25, travel_m, 0.2)};
+          .deviation = Unknowns(lean_rad, lean_rad / 2, lean_rad, lean_rad / 2, kYawDeviationRad,
+                                travel_m / 4, travel_m, kGainDeviation)};
 }
 
 // A jolt moves the image by more than the floor's grain, and descent would not find its way back.
@@ -78,7 +84,7 @@ void Descend(std::span<PairEstimate> estimates) {
   const Eigen::VectorXd step = hessian.ldlt().solve(gradient);
   for (std::size_t pair = 0; pair < estimates.size() && step.allFinite(); ++pair) {
     for (int i = 0; i < kUnknownCount; ++i) {
-      estimates[pair].value[i] -= 1.2 * step[place(pair, i)];
+      estimates[pair].value[i] -= kOvershoot * step[place(pair, i)];
     }
   }
 }
@@ -88,13 +94,13 @@ void Solve(std::span<PairEstimate> estimates) {
   PairEstimate& nearest = estimates.front();
   const Unknowns start = nearest.value;
   nearest.value[kPitch] = SearchPitch(nearest);
-  for (int i = 0; i < 4; ++i) {
+  for (int i = 0; i < kNearestSteps; ++i) {
     Descend(estimates.first(1));
   }
   for (PairEstimate& older : estimates.subspan(1)) {
     older.value += nearest.value - start;
   }
-  for (int i = 0; i < 5; ++i) {
+  for (int i = 0; i < kJointSteps; ++i) {
     Descend(estimates);
   }
 }

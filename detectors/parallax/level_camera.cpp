@@ -79,6 +79,12 @@ Eigen::Matrix3d LevelCamera::Matrix() const {
       .Matrix();
 }
 
+Eigen::Vector3f LevelCamera::PointOf(int row, int strip, double nearness) const {
+  const Eigen::Vector3d ray((strip + 0.5) * kStripPx - 0.5 - centre_col_, row - horizon_row_,
+                            focal_px_);
+  return (ray * (height_m_ / nearness)).cast<float>();
+}
+
 cv::Mat3b LevelCamera::Pinhole(const cv::Mat3b& bgr) const {
   cv::Mat3b shrunk;
   cv::resize(bgr, shrunk, pinhole_.Size(), 0, 0, cv::INTER_AREA);

@@ -37,6 +37,9 @@ class LevelCamera {
   [[nodiscard]] double NearestFloorM() const { return AheadM(size_.height - horizon_row_); }
   [[nodiscard]] Eigen::Matrix3d Matrix() const;
 
+  // What a row of a strip sees at that nearness: x right, y down, z ahead.
+  [[nodiscard]] Eigen::Vector3f PointOf(int row, int strip, double nearness) const;
+
   // The frame at the working size and without distortion.
   [[nodiscard]] cv::Mat3b Pinhole(const cv::Mat3b& bgr) const;
 

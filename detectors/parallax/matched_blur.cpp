@@ -12,8 +12,9 @@ namespace stepbench {
 namespace {
 
 // The blur of a level image, from lens, pixel and `SmoothLight`; and with one more interpolation.
-constexpr auto kOwnBlurPx = 0.72;
-constexpr auto kSampledBlurPx = 0.8;
+constexpr double kOwnBlurPx = 0.72;
+constexpr double kSampledBlurPx = 0.8;
+constexpr double kInterpolationPx2 = 0.15;
 constexpr double kWidestBlurPx = 6;
 
 // `spared_px2` is a variance, in earlier pixels, that resampling is going to add.
@@ -70,7 +71,8 @@ cv::Mat1f BlurAsFloor(const LevelCamera& camera, const cv::Mat1f& level, const M
   const int first_row = camera.horizon_row() - 4;
   Eigen::ArrayXXf squeezed(level.cols, level.rows);
   for (int row = first_row; row < level.rows; ++row) {
-    const Eigen::ArrayXf blurred = BlurRow(level.row(row), MatchingKernel(shrink_at(row), 0.15));
+    const Eigen::ArrayXf blurred =
+        BlurRow(level.row(row), MatchingKernel(shrink_at(row), kInterpolationPx2));
     StretchRow(blurred, centre, 1 / shrink_at(row), &squeezed(0, row));
   }
 

@@ -8,8 +8,9 @@ namespace stepbench {
 namespace {
 
 constexpr float kLeastNearness = 10;  // Farther off, floor and obstacle move too much alike.
-constexpr auto kTypical = 0.6F;
-constexpr auto kFloorLike = 0.3F;
+// Obstacle's shares of a colour that make it typical of obstacles, and of the floor.
+constexpr float kTypical = 0.6F;
+constexpr float kFloorLike = 0.3F;
 
 cv::Mat1f NearnessOf(const Surfaces& surfaces, const cv::Mat1b& stixels) {
   cv::Mat1f nearness(stixels.rows, stixels.cols * kStripPx);
@@ -30,7 +31,7 @@ cv::Mat1f ObstacleShareOfColour(const cv::Mat3b& bgr, const cv::Mat1f& nearness)
     const auto level = [&](int channel) { return bgr(row, col)[channel] * kLevels / 256; };
     return (level(0) * kLevels + level(1)) * kLevels + level(2);
   };
-  std::vector<std::array<std::uint16_t, 2>> counts(std::size_t{kLevels} * kLevels * kLevels);
+  std::vector<std::array<int, 2>> counts(std::size_t{kLevels} * kLevels * kLevels);
   for (int row = 0; row < bgr.rows; ++row) {
     for (int col = 0; col < bgr.cols; ++col) {
       ++counts[bin(row, col)][nearness(row, col) > 0 ? 1 : 0];

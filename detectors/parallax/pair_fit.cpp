@@ -1,8 +1,8 @@
 #include "detectors/parallax/pair_fit.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
 
 #include "core/units.h"
 #include "detectors/parallax/matched_blur.h"
@@ -13,7 +13,20 @@ namespace {
 
 constexpr int kPatchCols = 24;
 constexpr int kPatchRows = 8;
+constexpr int kFloorPatchStride = 6;
+constexpr double kSampleWorth = 0.2;  // Neighbouring samples share their errors.
+constexpr float kLeastNoiseGrey = 0.3F;
 constexpr int kHazyRows = 8;  // Under the horizon, where the floor has most likely ended.
+
+// Robust twice over: a patch that fits badly as a whole is probably not what it was taken for, and
+// within a patch a sample may be astray.
+template <typename Errors>
+Errors RootWeights(const Errors& errors, float patch_variance, float noise_variance) {
+  const float patch_weight =
+      1 / ((noise_variance + patch_variance) * (1 + patch_variance / (8 * noise_variance)));
+  return std::sqrt(patch_weight) /
+         (1 + errors.square() / (8 * noise_variance + 2 * patch_variance));
+}
 
 }  // namespace
 
@@ -43,12 +56,13 @@ PairFit::PairFit(const LevelCamera& camera, const cv::Mat1f& level, const cv::Ma
   for (int left = level.cols % kPatchCols / 2; left + kPatchCols <= level.cols;
        left += kPatchCols) {
     const cv::Range strips(left / kStripPx, (left + kPatchCols) / kStripPx);
-    for (int top = level.rows - kPatchRows - 2; top >= horizon + 8; top -= 6) {
+    for (int top = level.rows - kPatchRows - 2; top >= horizon + kHazyRows;
+         top -= kFloorPatchStride) {
       if (cv::countNonZero(expected(cv::Range(top, top + kPatchRows), strips)) == 0) {
         AddPatch(floor, {left, top, kPatchCols, kPatchRows}, std::nullopt);
       }
     }
-    for (int top = horizon - kPatchRows; top >= 0 && 1; top -= kPatchRows) {
+    for (int top = horizon - kPatchRows; top >= 0; top -= kPatchRows) {
       const float nearness = expected(top + kPatchRows / 2, (strips.start + strips.end) / 2);
       AddPatch(level, {left, top, kPatchCols, kPatchRows}, 1 / camera.AheadM(nearness));
     }
@@ -142,11 +156,41 @@ double PairFit::MeanError(const Unknowns& x) const {
   return sum / count;
 }
 
+// A small turn about an axis moves a ray by the axis crossed with the ray.
+PairFit::Terms PairFit::TermsOf(const Pose& pose, const Patch& patch, const Glimpse& g) const {
+  const auto& [by_x, by_y, by_z] = g.by_ray;
+  const Lanes moved_x = g.x + pose.right_m * g.per_m;
+  const Lanes moved_z = 1 + pose.ahead_m * g.per_m;
+  const Lanes by_per_m = by_x * pose.right_m + by_z * pose.ahead_m;
+  // A ray that drops meets the floor sooner.
+  const Lanes by_drop =
+      by_y + by_per_m * static_cast<float>(patch.per_m ? 0 : 1 / camera_->height_m());
+  Terms terms;
+  terms.col(kPitch) = by_drop - by_z * g.y;
+  terms.col(kRoll) = by_x * g.y - by_drop * g.x;
+  terms.col(kEarlierPitch) = by_z * g.y - by_y * moved_z;
+  terms.col(kEarlierRoll) = by_y * moved_x - by_x * g.y;
+  terms.col(kYaw) = by_x * moved_z - by_z * moved_x;
+  terms.col(kRight) = by_x * g.per_m;
+  terms.col(kAhead) = by_z * g.per_m;
+  terms.col(kGain) = patch.levels_per_light * g.light;
+  terms.col(kError) = g.error;
+  terms.col(kBrightness) = 1;
+  terms.col(kPerM) = by_per_m;
+  return terms;
+}
+
+float PairFit::Eliminate(int term, float stiffness, Terms& terms) {
+  const Lanes own = terms.col(term);
+  const float norm = own.square().sum() + stiffness;
+  const float step = (own * terms.col(kError)).sum() / norm;
+  for (int i = 0; i < terms.cols(); ++i) {
+    terms.col(i) -= own * ((own * terms.col(i)).sum() / norm);
+  }
+  return step;
+}
+
 PairFit::NormalEquations PairFit::Linearise(const Unknowns& x) {
-  // After the unknowns come the error, and the patch's own brightness and inverse distance.
-  constexpr int kError = kUnknownCount;
-  constexpr int kBrightness = kError + 1;
-  constexpr int kPerM = kError + 2;
   const Pose pose = PoseOf(x);
   Eigen::Matrix<float, kUnknownCount, kError + 1> sums = decltype(sums)::Zero();
   std::vector<float> floor_errors;
@@ -155,36 +199,12 @@ PairFit::NormalEquations PairFit::Linearise(const Unknowns& x) {
     if (!Look(pose, patch, g)) {
       continue;
     }
-    const auto& [by_x, by_y, by_z] = g.by_ray;
-    const Lanes moved_x = g.x + pose.right_m * g.per_m;
-    const Lanes moved_z = 1 + pose.ahead_m * g.per_m;
-    const Lanes by_per_m = by_x * pose.right_m + by_z * pose.ahead_m;
-    const Lanes by_drop =
-        by_y + by_per_m * static_cast<float>(patch.per_m ? 0 : 1 / camera_->height_m());
-    Eigen::Array<float, kSamples, kPerM + 1> terms;
-    terms << by_drop - by_z * g.y, by_x * g.y - by_drop * g.x, by_z * g.y - by_y * moved_z,
-        by_y * moved_x - by_x * g.y, by_x * moved_z - by_z * moved_x, by_x * g.per_m,
-        by_z * g.per_m, patch.levels_per_light * g.light, g.error, Lanes::Ones(), by_per_m;
-
-    // A patch that fits badly as a whole is probably not what it was taken for.
+    Terms terms = TermsOf(pose, patch, g);
     const float variance = g.error.square().mean();
-    const float spread = Square(noise_grey_) * 4.0F;
-    const Lanes root_weight = (1 + g.error.square() / (2.0F * (spread + variance))).inverse() /
-                              std::sqrt(Square(noise_grey_) + 1.0F * variance) /
-                              std::sqrt(1 + 0.5F * variance / spread) * (patch.per_m ? 1.0F : 1);
-    terms.colwise() *= root_weight;
-    const auto eliminate = [&](int term, float stiffness) {
-      const Lanes own = terms.col(term);
-      const float norm = own.square().sum() + stiffness;
-      const float step = (own * terms.col(kError)).sum() / norm;
-      for (int i = 0; i <= kPerM; ++i) {
-        terms.col(i) -= own * ((own * terms.col(i)).sum() / norm);
-      }
-      return step;
-    };
-    eliminate(kBrightness, 0);
+    terms.colwise() *= RootWeights(g.error, variance, Square(noise_grey_));
+    Eliminate(kBrightness, 0, terms);
     if (patch.per_m) {
-      *patch.per_m = std::max(0.0F, *patch.per_m - eliminate(kPerM, 1.0F));
+      *patch.per_m = std::max(0.0F, *patch.per_m - Eliminate(kPerM, 1, terms));
     } else {
       floor_errors.push_back(variance);
     }
@@ -195,9 +215,10 @@ PairFit::NormalEquations PairFit::Linearise(const Unknowns& x) {
     }
   }
   if (!floor_errors.empty()) {
-    noise_grey_ = std::max(0.3F, std::sqrt(RankedValue(floor_errors, 0.4)));
+    noise_grey_ = std::max(kLeastNoiseGrey, std::sqrt(RankedValue(floor_errors, 0.4)));
   }
-  const Eigen::Matrix<double, kUnknownCount, kError + 1> scaled = 0.2 * sums.cast<double>();
+  const Eigen::Matrix<double, kUnknownCount, kError + 1> scaled =
+      kSampleWorth * sums.cast<double>();
   return {scaled.leftCols<kUnknownCount>().selfadjointView<Eigen::Upper>(), scaled.col(kError)};
 }
 

@@ -52,6 +52,13 @@ class PairFit {
   static constexpr int kSamples = 16;
   using Lanes = Eigen::Array<float, kSamples, 1>;
 
+  // The derivatives of a patch's errors by the unknowns; then the errors themselves, and their
+  // derivatives by the patch's own brightness and inverse distance.
+  static constexpr int kError = kUnknownCount;
+  static constexpr int kBrightness = kError + 1;
+  static constexpr int kPerM = kError + 2;
+  using Terms = Eigen::Array<float, kSamples, kPerM + 1>;
+
   // It may change its brightness, as a glossy floor does.
   struct Patch {
     Lanes x;  // The samples' rays.
@@ -67,6 +74,10 @@ class PairFit {
   void AddPatch(const cv::Mat1f& image, cv::Rect area, std::optional<float> per_m);
   [[nodiscard]] Pose PoseOf(const Unknowns& x) const;
   [[nodiscard]] bool Look(const Pose& pose, const Patch& patch, Glimpse& glimpse) const;
+  [[nodiscard]] Terms TermsOf(const Pose& pose, const Patch& patch, const Glimpse& g) const;
+
+  // Takes out of all terms what one of the patch's own could explain, and returns how much of it.
+  static float Eliminate(int term, float stiffness, Terms& terms);
 
   const LevelCamera* camera_;
   cv::Mat1f earlier_;

@@ -1,8 +1,9 @@
 #include "detectors/parallax/parallax.h"
 
-#include <array>
 #include <memory>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include <opencv2/imgproc.hpp>
@@ -34,11 +35,14 @@ class ParallaxRun {
     const PlanarPose odometry = PlanarPose::Of(frame.odom_from_base.Isometry() * base_from_lens_);
     LightView present{.light = SmoothLight(pinhole),
                       .odom_from_camera = odometry,
-                      .map_from_camera = history_.MapFromCamera(odometry)};
+                      .map_from_camera = history_.MapFromCamera(odometry),
+                      .down_in_camera = frame.down_in_camera};
     Detection detection{.score = cv::Mat1b::zeros(bgr.size())};
     if (std::vector<ViewPair> pairs = history_.Pairs(present); !pairs.empty()) {
       const cv::Mat1f nearness = FindObstacles(pinhole, present, pairs, stages);
       Report(nearness, present.lean, detection);
+    } else {
+      memory_ = {};
     }
     history_.Add(std::move(present));
     return detection;

@@ -18,20 +18,20 @@ struct AlignmentPriors {
 
 // Costs are in units of one row of one strip that matches no earlier view.
 struct SweepOptions {
-  double noise_factor = 3;
-  double slack_px = 0.4;
+  double noise_factor = 2.6;
+  double slack_px = 0.28;
   double raised_cost = 0.02;
-  double mirror_cost = 0.15;
-  double memory_cost = 0.02;
+  double mirror_cost = 0.25;
+  double memory_cost = 0.03;
 };
 
 // The cost of a change of surface at a strong colour edge, and where there is none.
 using ChangeCosts = std::array<double, 2>;
 
 struct StixelOptions {
-  ChangeCosts foot = {0.3, 1.5};
+  ChangeCosts foot = {0.2, 1.2};
   ChangeCosts top = {0.2, 0.6};
-  ChangeCosts behind = {0.7, 3};
+  ChangeCosts behind = {0.5, 3};
   ChangeCosts overhang = {4, 8};
   ChangeCosts sideways = {0.3, 1.3};
   double slant = 0.25;

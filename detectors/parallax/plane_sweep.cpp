@@ -22,7 +22,6 @@ constexpr float kCostPerMismatch = 1.0F / (kStripPx * kMostPairs);
 
 using CostLine = Eigen::Map<Eigen::ArrayXf>;
 
-// A difference is judged against noise, and against what a slight misalignment would give.
 cv::Mat1f SlopeSquared(const cv::Mat1f& level) {
   cv::Mat1f by_col;
   cv::Mat1f by_row;
@@ -31,14 +30,21 @@ cv::Mat1f SlopeSquared(const cv::Mat1f& level) {
   return by_col.mul(by_col) + by_row.mul(by_row);
 }
 
-cv::Mat1f MismatchWeight(const cv::Mat1f& level, const cv::Mat1f& blurred,
-                         const SweepOptions& options, double noise_grey) {
-  cv::Mat1f slope_squared = SlopeSquared(level) + 1 * SlopeSquared(blurred);
+// A difference is judged against noise, and against what a slight shift of an edge would give. A
+// pixel of the oldest view covers many present ones on the near floor, so edges count more there.
+cv::Mat1f MismatchWeight(const LevelCamera& camera, const Move& move, const cv::Mat1f& level,
+                         const cv::Mat1f& blurred, const SweepOptions& options, double noise_grey) {
+  cv::Mat1f slope_squared = SlopeSquared(blurred);
+  for (int row = 0; row < level.rows; ++row) {
+    slope_squared.row(row) *=
+        0.5 / std::pow(move.Shrink(camera.AheadM(std::max(0, row - camera.horizon_row()))), 5);
+  }
+  slope_squared += 0.3 * SlopeSquared(level);
   cv::blur(slope_squared, slope_squared, {3, 3});
   cv::Mat1f weight;
   cv::divide(1,
              Square(options.slack_px) * slope_squared +
-                 Square(options.noise_factor * noise_grey) / kMidLight * level,
+                 Square(options.noise_factor * noise_grey) / kMidLight * cv::max(level, blurred),
              weight);
   return weight;
 }
@@ -77,7 +83,8 @@ PlaneSweep::PlaneSweep(const LevelCamera& camera, const Surfaces& surfaces,
       earlier.present[surface] = &blurred;
     }
   }
-  weight_ = MismatchWeight(level, earlier_.back().present_as_floor, options, noise_grey);
+  weight_ = MismatchWeight(camera, earlier_.back().move, level, earlier_.back().present_as_floor,
+                           options, noise_grey);
 }
 
 void PlaneSweep::Mismatch(int surface, int row, float* strips) const {
@@ -112,15 +119,14 @@ void PlaneSweep::JudgeFloor(int row, cv::Mat1f& costs) const {
     }
   }
   for (int strip = 0; strip < costs.cols; ++strip) {
-    floor[strip] += expected_(row, strip) > floor_nearness + 1.0F
-                        ? static_cast<float>(options_.memory_cost)
-                        : 0;
+    floor[strip] +=
+        expected_(row, strip) > floor_nearness + 1 ? static_cast<float>(options_.memory_cost) : 0;
   }
 }
 
 void PlaneSweep::Costs(int row, cv::Mat1f& costs) const {
   costs.create(surfaces_.count(), camera_.strips());
-  std::fill_n(costs[0], costs.total(), kImpossible);
+  std::fill_n(costs[0], costs.rows * costs.cols, kImpossible);
   const auto line = [&](int surface) { return CostLine(costs[surface], costs.cols); };
   for (const int surface : surfaces_.SeenBy(row)) {
     Mismatch(surface, row, costs[surface]);
@@ -132,7 +138,7 @@ void PlaneSweep::Costs(int row, cv::Mat1f& costs) const {
     return;
   }
   // At its foot an upright surface differs from the floor only in its blur, which proves nothing.
-  const float foot_nearness = 1.03F * surfaces_.Nearness(Surfaces::kFloor, row) + 1.0F;
+  const float foot_nearness = 1.03F * surfaces_.Nearness(Surfaces::kFloor, row) + 1;
   for (int surface = surfaces_.first_upright();
        surface < surfaces_.count() && surfaces_.Nearness(surface, row) < foot_nearness; ++surface) {
     line(surface) = line(surface).max(line(Surfaces::kFloor));

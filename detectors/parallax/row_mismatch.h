@@ -4,6 +4,8 @@
 
 namespace stepbench {
 
+inline constexpr int kWidestRowPx = 2048;
+
 // A row of an earlier level image can be read this far past either end.
 inline constexpr int kRowPaddingPx = 32;
 
@@ -17,8 +19,8 @@ struct RowMatch {
   float shrink;     // Earlier columns for each present one; at most 1.
 };
 
-// For each strip, the sum over its pixels and the matches of x / (1 + x), where x is the squared
-// difference times `weight`. The width is a multiple of 16.
+// For each strip of four columns, the sum over its pixels and the matches of x / (1 + x), where x
+// is the squared difference times `weight`. The width is a multiple of 16.
 void RowMismatch(std::span<const RowMatch> matches, std::span<const float> weight, float* strips);
 
 }  // namespace stepbench

@@ -18,45 +18,47 @@ namespace hn = hwy::HWY_NAMESPACE;
 // shuffle does the work of a gather.
 void RowMismatchOnTarget(std::span<const RowMatch> matches, std::span<const float> weight,
                          float* strips) {
-  constexpr int kBlockPx = 16;
+  constexpr int kFractionBits = 16;
+  constexpr float kUnitsPerPx = 1 << kFractionBits;
+  constexpr float kFarOffPx = 4 * kWidestRowPx;
   constexpr float kUnseen = 0.2F;  // Between a match and a mismatch.
-  const hn::CappedTag<float, kBlockPx> d;
+  const hn::CappedTag<float, 16> d;
   const hn::RebindToSigned<decltype(d)> di;
   const int lanes = static_cast<int>(hn::Lanes(d));
   const int width = static_cast<int>(weight.size());
   const auto one = hn::Set(d, 1);
   const auto last_lane = hn::Set(di, lanes - 1);
-  const auto last_start = static_cast<float>(width + kRowPaddingPx);
 
-  for (int block = 0; block < width; block += kBlockPx) {
-    HWY_ALIGN std::array<float, kBlockPx> sums;
-    for (int col = block; col < block + kBlockPx; col += lanes) {
-      auto sum = hn::Zero(d);
-      for (const RowMatch& match : matches) {
-        const float start =
-            std::clamp(match.first_col + match.shrink * static_cast<float>(col) + kRowPaddingPx,
-                       0.0F, last_start);
-        const int whole = static_cast<int>(start);
-        const auto between_rows = [&](int at) HWY_ATTR {
-          const auto upper = hn::LoadU(d, match.upper + at);
-          return hn::MulAdd(hn::Set(d, match.down), hn::LoadU(d, match.lower + at) - upper, upper);
-        };
-        const auto place = hn::MulAdd(hn::Iota(d, 0), hn::Set(d, match.shrink),
-                                      hn::Set(d, start - static_cast<float>(whole)));
-        const auto lane = hn::Min(hn::ConvertTo(di, place), last_lane);
-        const auto shuffle = hn::IndicesFromVec(d, lane);
-        const auto left = hn::TableLookupLanes(between_rows(whole - kRowPaddingPx), shuffle);
-        const auto right = hn::TableLookupLanes(between_rows(whole - kRowPaddingPx + 1), shuffle);
-        const auto error = hn::MulAdd(place - hn::ConvertTo(d, lane), right - left, left) -
-                           hn::LoadU(d, match.present + col);
-        const auto x = error * error * hn::LoadU(d, weight.data() + col);
-        sum += hn::IfThenElse(hn::IsNaN(x), hn::Set(d, kUnseen), x / (one + x));
-      }
-      hn::Store(sum, d, sums.data() + (col - block));
+  HWY_ALIGN std::array<float, kWidestRowPx> sums;
+  std::fill_n(sums.begin(), width, 0.0F);
+  for (const RowMatch& match : matches) {
+    const auto steps = hn::Iota(d, 0) * hn::Set(d, match.shrink);
+    const auto down = hn::Set(d, match.down);
+    const auto between_rows = [&](int at) HWY_ATTR {
+      const auto upper = hn::LoadU(d, match.upper + at);
+      return hn::MulAdd(down, hn::LoadU(d, match.lower + at) - upper, upper);
+    };
+    // In fixed point, which is much quicker to split than a float.
+    const int step = static_cast<int>(match.shrink * kUnitsPerPx) * lanes;
+    int start = static_cast<int>(std::clamp(match.first_col, -kFarOffPx, kFarOffPx) * kUnitsPerPx);
+    for (int col = 0; col < width; col += lanes, start += step) {
+      const int whole = std::clamp(start >> kFractionBits, -kRowPaddingPx, width);
+      const auto fraction = hn::ConvertTo(d, hn::Set(di, start & ((1 << kFractionBits) - 1)));
+      const auto place = hn::MulAdd(fraction, hn::Set(d, 1 / kUnitsPerPx), steps);
+      const auto lane = hn::Min(hn::ConvertTo(di, place), last_lane);
+      const auto shuffle = hn::IndicesFromVec(d, lane);
+      const auto left = hn::TableLookupLanes(between_rows(whole), shuffle);
+      const auto right = hn::TableLookupLanes(between_rows(whole + 1), shuffle);
+      const auto error = hn::MulAdd(place - hn::ConvertTo(d, lane), right - left, left) -
+                         hn::LoadU(d, match.present + col);
+      const auto x = error * error * hn::LoadU(d, weight.data() + col);
+      const auto mismatch = hn::IfThenElse(hn::IsNaN(x), hn::Set(d, kUnseen), x / (one + x));
+      hn::Store(hn::Load(d, &sums[col]) + mismatch, d, &sums[col]);
     }
-    for (std::size_t i = 0; i < kBlockPx; i += 4) {
-      *strips++ = (sums[i] + sums[i + 1]) + (sums[i + 2] + sums[i + 3]);
-    }
+  }
+  for (std::size_t strip = 0; strip < weight.size() / 4; ++strip) {
+    strips[strip] =
+        (sums[4 * strip] + sums[4 * strip + 1]) + (sums[4 * strip + 2] + sums[4 * strip + 3]);
   }
 }
 

@@ -11,11 +11,8 @@ void SceneMemory::Remember(const LevelCamera& camera, const Eigen::Isometry3d& m
   for (int row = 0; row < stixels.rows; ++row) {
     for (int strip = 0; strip < stixels.cols; ++strip) {
       if (const int surface = stixels(row, strip); surface != Surfaces::kFloor) {
-        const Eigen::Vector3d ray(camera.focal_px(),
-                                  camera.centre_col() - (strip + 0.5) * kStripPx + 0.5,
-                                  camera.horizon_row() - row);
-        points_.emplace_back(
-            (ray * (camera.height_m() / surfaces.Nearness(surface, row))).cast<float>());
+        const Eigen::Vector3f p = camera.PointOf(row, strip, surfaces.Nearness(surface, row));
+        points_.emplace_back(p.z(), -p.x(), -p.y());
       }
     }
   }

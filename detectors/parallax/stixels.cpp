@@ -10,6 +10,13 @@
 namespace stepbench {
 namespace {
 
+constexpr int kFineRows = 4;
+// Differences of colour at which cells are half alike.
+constexpr float kSideEdgeGrey = 8;
+constexpr float kTopEdgeGrey = 6;
+constexpr float kObliqueCost = 0.1F;  // Of going to the next surface from one strip to the next.
+constexpr float kNeighbourWeight = 0.5F;
+
 // From 1 where a cell looks like its neighbour, to 0 across a strong edge.
 struct Likeness {
   cv::Mat1f to_left;
@@ -28,8 +35,9 @@ Likeness LikenessOf(const cv::Mat3b& level_bgr) {
         const cv::Vec3f difference = cells(row, strip) - other;
         return 1 / (1 + difference.dot(difference) / (3 * edge * edge));
       };
-      likeness.to_left(row, strip) = like(cells(row, std::max(strip - 1, 0)), 8.0F);
-      likeness.to_below(row, strip) = like(cells(std::min(row + 1, cells.rows - 1), strip), 6.0F);
+      likeness.to_left(row, strip) = like(cells(row, std::max(strip - 1, 0)), kSideEdgeGrey);
+      likeness.to_below(row, strip) =
+          like(cells(std::min(row + 1, cells.rows - 1), strip), kTopEdgeGrey);
     }
   }
   return likeness;
@@ -47,17 +55,19 @@ void ShareAlongRow(const float* like_left, const ChangeCosts& sideways, cv::Mat1
   const int count = by_strip.cols;
   Eigen::ArrayXf path = Eigen::ArrayXf::Constant(count + 2, kImpossible);
   Eigen::ArrayXf message(count);
-  const float p1 = 0.1F, al = 0.5F;
+  const auto line = [&](cv::Mat1f& lines, int strip) {
+    return Eigen::Map<Eigen::ArrayXf>(lines[strip], count);
+  };
   for (const int way : {1, -1}) {
     message.setZero();
-    for (int strip = way > 0 ? 0 : by_strip.rows - 1;
-         strip + way >= 0 && strip + way < by_strip.rows; strip += way) {
-      path.segment(1, count) = message + Eigen::Map<Eigen::ArrayXf>(by_strip[strip], count);
-      const float least = path.segment(1, count).minCoeff();
-      const float jump = CostAt(sideways, like_left[std::max(strip, strip + way)]);
-      message = (path.segment(1, count).min(path.head(count).min(path.tail(count)) + p1) - least)
-                    .min(jump);
-      Eigen::Map<Eigen::ArrayXf>(shared[strip + way], count) += al * message;
+    for (int step = 1; step < by_strip.rows; ++step) {
+      const int to = way > 0 ? step : by_strip.rows - 1 - step;
+      auto same = path.segment(1, count);
+      same = message + line(by_strip, to - way);
+      const float least = same.minCoeff();
+      const float jump = CostAt(sideways, like_left[std::max(to, to - way)]);
+      message = (same.min(path.head(count).min(path.tail(count)) + kObliqueCost) - least).min(jump);
+      line(shared, to) += kNeighbourWeight * message;
     }
   }
   cv::transpose(shared, costs);
@@ -80,17 +90,10 @@ Eigen::ArrayXi ChangeCost(const cv::Mat1f& likeness, const ChangeCosts& change) 
   return costs;
 }
 
-// The best way into each surface of `row`, from the paths that end in the row below.
-void Arrive(const Surfaces& surfaces, const StixelOptions& options, int row,
-            const cv::Mat1f& likeness, const Paths& below, Paths& arrivals) {
-  const Eigen::ArrayXi foot = ChangeCost(likeness, options.foot);
-  const Eigen::ArrayXi top = ChangeCost(likeness, options.top);
+// The best way into each surface of `row` by staying on it, or by a jump to it.
+void StayOrJump(const Surfaces& surfaces, const StixelOptions& options, int row,
+                const cv::Mat1f& likeness, const Paths& below, Paths& arrivals) {
   const Eigen::ArrayXi behind = ChangeCost(likeness, options.behind);
-  const int slant = PathCost(static_cast<float>(options.slant));
-  const auto offer = [&](int surface, const auto& paths) {
-    arrivals.col(surface) = arrivals.col(surface).min(paths);
-  };
-
   // Past an outline, anything farther may show.
   Eigen::ArrayXi nearer = Eigen::ArrayXi::Constant(below.rows(), kNoPath);
   const std::vector<int>& before = surfaces.SeenBy(row + 1);
@@ -106,29 +109,67 @@ void Arrive(const Surfaces& surfaces, const StixelOptions& options, int row,
     nearer = nearer.min(below.col(*next));
   }
   const Eigen::ArrayXi overhang = nearer + ChangeCost(likeness, options.overhang);
-
   for (const int surface : surfaces.SeenBy(row)) {
     if (surfaces.IsUpright(surface)) {
-      offer(surface, overhang);
-      if (surface + 1 < surfaces.count()) {
-        offer(surface, below.col(surface + 1) + slant);
-      }
-      if (surface > surfaces.first_upright()) {
-        offer(surface, below.col(surface - 1) + 2 * slant);
-      }
+      arrivals.col(surface) = arrivals.col(surface).min(overhang);
+    }
+  }
+}
+
+// Adds the ways on which the surface is unbroken: slants, feet and tops.
+void Bend(const Surfaces& surfaces, const StixelOptions& options, int row,
+          const cv::Mat1f& likeness, const Paths& below, Paths& arrivals) {
+  const Eigen::ArrayXi foot = ChangeCost(likeness, options.foot);
+  const Eigen::ArrayXi top = ChangeCost(likeness, options.top);
+  const int slant = PathCost(static_cast<float>(options.slant));
+  const auto offer = [&](int surface, const auto& paths) {
+    arrivals.col(surface) = arrivals.col(surface).min(paths);
+  };
+  for (const int surface : surfaces.SeenBy(row)) {
+    if (surfaces.IsUpright(surface) && surface + 1 < surfaces.count()) {
+      offer(surface, below.col(surface + 1) + slant);
+    }
+    if (surfaces.IsUpright(surface - 1)) {
+      offer(surface, below.col(surface - 1) + 2 * slant);
     }
   }
   // A level surface and an upright one meet only where they are equally near.
-  for (const int level : before) {
+  for (const int level : surfaces.SeenBy(row + 1)) {
     if (!surfaces.IsUpright(level)) {
       const int upright = surfaces.UprightAt(
-          (surfaces.Nearness(level, row) + surfaces.Nearness(level, row + 1)) / 2 + 0.01F);
+          (surfaces.Nearness(level, row) + surfaces.Nearness(level, row + 1)) / 2);
       offer(upright, below.col(level) + foot);
       if (level != Surfaces::kFloor) {
         offer(level, below.col(upright) + top);
       }
     }
   }
+}
+
+void Extend(const std::vector<int>& seen, const Paths& arrivals, const cv::Mat1f& costs,
+            Paths& paths, cv::Mat1b came_from) {
+  const int strips = costs.cols;
+  paths.setConstant(kNoPath);
+  for (const int surface : seen) {
+    const int* arrival = &arrivals(0, surface);
+    std::transform(arrival, arrival + strips, came_from[surface],
+                   [](int way) { return static_cast<uchar>(way & kSurfaceMask); });
+    std::transform(
+        arrival, arrival + strips, costs[surface], &paths(0, surface),
+        [=](int way, float cost) { return (way & ~kSurfaceMask) + PathCost(cost) + surface; });
+  }
+}
+
+cv::Mat1b TraceDown(const Paths& at_top, const cv::Mat1b& came_from) {
+  cv::Mat1b stixels(came_from.rows, static_cast<int>(at_top.rows()));
+  for (int strip = 0; strip < stixels.cols; ++strip) {
+    int surface = at_top.row(strip).minCoeff() & kSurfaceMask;
+    for (int row = 0; row < stixels.rows; ++row) {
+      stixels(row, strip) = static_cast<uchar>(surface);
+      surface = came_from(row, surface * stixels.cols + strip);
+    }
+  }
+  return stixels;
 }
 
 }  // namespace
@@ -146,32 +187,18 @@ cv::Mat1b FindStixels(const Surfaces& surfaces, const StixelOptions& options,
   cv::Mat1f costs;
   for (int row = rows - 1; row >= 0; --row) {
     if (row < rows - 1) {
-      Arrive(surfaces, options, row, likeness.to_below.row(row), paths, arrivals);
+      StayOrJump(surfaces, options, row, likeness.to_below.row(row), paths, arrivals);
+      Bend(surfaces, options, row, likeness.to_below.row(row), paths, arrivals);
     }
-    sweep.Costs(row, costs);
-    ShareAlongRow(likeness.to_left[row], options.sideways, costs);
-    paths.setConstant(kNoPath);
-    for (const int surface : surfaces.SeenBy(row)) {
-      const int* arrival = &arrivals(0, surface);
-      int* path = &paths(0, surface);
-      const float* cost = costs[surface];
-      std::transform(arrival, arrival + strips, &came_from(row, surface * strips),
-                     [](int a) { return static_cast<uchar>(a); });
-      for (int strip = 0; strip < strips; ++strip) {
-        path[strip] = (arrival[strip] & ~kSurfaceMask) + PathCost(cost[strip]) + surface;
-      }
+    // Well above the horizon, every second row says enough.
+    if (row > surfaces.horizon_row() - kFineRows || row % 2 == 0) {
+      sweep.Costs(row, costs);
+      ShareAlongRow(likeness.to_left[row], options.sideways, costs);
     }
+    Extend(surfaces.SeenBy(row), arrivals, costs, paths,
+           came_from.row(row).reshape(1, surfaces.count()));
   }
-
-  cv::Mat1b stixels(rows, strips);
-  for (int strip = 0; strip < strips; ++strip) {
-    int surface = paths.row(strip).minCoeff() & kSurfaceMask;
-    for (int row = 0; row < rows; ++row) {
-      stixels(row, strip) = static_cast<uchar>(surface);
-      surface = came_from(row, surface * strips + strip);
-    }
-  }
-  return stixels;
+  return TraceDown(paths, came_from);
 }
 
 cv::Mat3b DrawStixels(const Surfaces& surfaces, const cv::Mat1b& stixels) {

@@ -12,9 +12,8 @@ Surfaces::Surfaces(const LevelCamera& camera)
   // Neighbours differ by about a pixel of parallax at the side of the image. The last lie under
   // the image, for things whose foot is already out of sight.
   const double nearest = 1.15 * (camera.size().height - horizon_row_);
-  for (double nearness = 0.5; nearness < nearest;
-       nearness += std::max(1.0, std::round(nearness / 24))) {
-    uprights_.push_back(static_cast<float>(nearness));
+  for (int rows = 0; rows < nearest; rows += std::max(1, cvRound((rows + 0.5) / 24))) {
+    uprights_.push_back(static_cast<float>(rows) + 0.5F);
   }
 
   for (int row = 0; row < camera.size().height; ++row) {
@@ -31,8 +30,8 @@ Surfaces::Surfaces(const LevelCamera& camera)
 }
 
 int Surfaces::UprightAt(float nearness) const {
-  const auto found =
-      std::ranges::min_element(uprights_, {}, [&](float n) { return std::abs(n - nearness); });
+  const auto above = std::lower_bound(uprights_.begin() + 1, uprights_.end() - 1, nearness);
+  const auto found = *above - nearness <= nearness - above[-1] ? above : above - 1;
   return first_upright() + static_cast<int>(found - uprights_.begin());
 }
 

@@ -14,6 +14,7 @@ class Surfaces {
 
   explicit Surfaces(const LevelCamera& camera);
 
+  [[nodiscard]] int horizon_row() const { return horizon_row_; }
   [[nodiscard]] int count() const { return first_upright() + static_cast<int>(uprights_.size()); }
   [[nodiscard]] int first_upright() const { return static_cast<int>(levels_.size()); }
   [[nodiscard]] bool IsUpright(int surface) const { return surface >= first_upright(); }

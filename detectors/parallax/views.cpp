@@ -12,7 +12,8 @@ namespace {
 
 constexpr float kGamma = 2.2F;
 constexpr std::size_t kMostViews = 24;
-constexpr double kWidestTurnRad = 0.7;  // Beyond it, two views share too little.
+constexpr double kWidestTurnRad = 0.7;    // Beyond it, two views share too little.
+constexpr double kWidestTiltRad = 0.035;  // Beyond it, they stand on different slopes.
 
 }  // namespace
 
@@ -75,7 +76,8 @@ std::vector<ViewPair> ViewHistory::Pairs(const LightView& present) {
                         .odometry = Move::Of(view.odom_from_camera.Isometry().inverse() *
                                              present.odom_from_camera.Isometry()),
                         .move = Move::Of(view.map_from_camera.inverse() * present.map_from_camera)};
-    if (pairs.size() == baselines_m_.size() || std::abs(pair.odometry.yaw_rad) > kWidestTurnRad) {
+    if (pairs.size() == baselines_m_.size() || std::abs(pair.odometry.yaw_rad) > kWidestTurnRad ||
+        (view.down_in_camera - present.down_in_camera).norm() > kWidestTiltRad) {
       continue;
     }
     if (pair.odometry.ahead_m >= baselines_m_[pairs.size()]) {

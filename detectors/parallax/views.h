@@ -21,6 +21,7 @@ struct LightView {
   cv::Mat1f light;  // Smoothed, and twice the size of the pinhole image.
   PlanarPose odom_from_camera;
   Eigen::Isometry3d map_from_camera = Eigen::Isometry3d::Identity();  // Odometry, as refined.
+  Eigen::Vector3d down_in_camera = Eigen::Vector3d::UnitY();
   Lean lean;
 };
 

@@ -101,8 +101,10 @@ TEST_F(Detectors, TheIpmPaperSuitePrintsItsTablesBesideThePublishedFigures) {
                        At("run")}),
             0)
       << complaint;
-  EXPECT_THAT(printed, testing::ContainsRegex(
-                           "strict +[0-9.]+% +[0-9.]+% +81.4% +[0-9.]+% +[0-9.]+% +57.5%"));
+  EXPECT_THAT(
+      printed,
+      testing::ContainsRegex(
+          "strict +[0-9.]+% +[0-9.]+% +81.4% +[0-9.]+% +[0-9.]+% +57.5% +[0-9.]+% +[0-9.]+%"));
   for (const Json& row : AccuracyRows("run")) {
     const bool on_floor = row.at("condition").contains("scene.change");
     EXPECT_EQ(row.at("detection_rate").at("value").is_null(), on_floor);
