@@ -1,6 +1,7 @@
 #include "detectors/parallax/alignment.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <vector>
 
@@ -17,6 +18,7 @@ using Unknowns = PairFit::Unknowns;
 
 constexpr double kYawDeviationRad = Radians(0.15);
 constexpr double kGainDeviation = 0.2;
+constexpr double kLearningRate = 0.4;
 constexpr int kNearestSteps = 4;
 constexpr int kJointSteps = 5;
 constexpr double kOvershoot =
@@ -29,28 +31,30 @@ struct PairEstimate {
   Unknowns deviation;
 };
 
-PairEstimate StartEstimate(PairFit fit, const AlignmentPriors& priors, const ViewPair& pair) {
+PairEstimate StartEstimate(PairFit fit, const AlignmentPriors& priors, Lean usual,
+                           const ViewPair& pair) {
   const Lean lean = pair.earlier->lean;
   const Move& odometry = pair.odometry;
   const double lean_rad = Radians(priors.lean_deg);
   const double travel_m = priors.travel_share * odometry.ahead_m;
   return {.fit = std::move(fit),
-          .value = Unknowns(0, 0, lean.pitch_rad, lean.roll_rad, pair.move.yaw_rad,
-                            pair.move.right_m, pair.move.ahead_m, 1),
-          .prior = Unknowns(0, 0, 0, 0, odometry.yaw_rad, odometry.right_m, odometry.ahead_m, 1),
-          .deviation = Unknowns(lean_rad, lean_rad / 2, lean_rad, lean_rad / 2, kYawDeviationRad,
+          .value = Unknowns(usual.pitch_rad, usual.roll_rad, lean.pitch_rad, lean.roll_rad,
+                            pair.move.yaw_rad, pair.move.right_m, pair.move.ahead_m, 1),
+          .prior = Unknowns(usual.pitch_rad, usual.roll_rad, usual.pitch_rad, usual.roll_rad,
+                            odometry.yaw_rad, odometry.right_m, odometry.ahead_m, 1),
+          .deviation = Unknowns(lean_rad, lean_rad, lean_rad, lean_rad, kYawDeviationRad,
                                 travel_m / 4, travel_m, kGainDeviation)};
 }
 
 // A jolt moves the image by more than the floor's grain, and descent would not find its way back.
 double SearchPitch(const PairEstimate& estimate) {
   constexpr int kSteps = 6;
-  constexpr double kPull = 0.001;  // Toward no lean, which wins when the images say nothing.
+  constexpr double kPull = 0.001;  // Toward the usual lean, which wins when the images say nothing.
   double best_rad = 0;
   double least = std::numeric_limits<double>::infinity();
   for (int step = -kSteps; step <= kSteps; ++step) {
     Unknowns x = estimate.value;
-    x[kPitch] = 3 * estimate.deviation[kPitch] * step / kSteps;
+    x[kPitch] += 3 * estimate.deviation[kPitch] * step / kSteps;
     const double cost = estimate.fit.MeanError(x) * (1 + kPull * step * step);
     if (cost < least) {
       least = cost;
@@ -110,9 +114,10 @@ void Solve(std::span<PairEstimate> estimates) {
 double AlignViews(const LevelCamera& camera, const AlignmentPriors& priors,
                   const cv::Mat1f& expected, LightView& present, std::span<ViewPair> pairs) {
   const cv::Mat1f level = WarpToLevel(camera, present.light, LightFromRay(camera, {}));
+  const Lean usual = pairs.front().earlier->usual_lean;
   std::vector<PairEstimate> estimates;
   for (const ViewPair& pair : pairs) {
-    estimates.push_back(StartEstimate(PairFit(camera, level, expected, pair), priors, pair));
+    estimates.push_back(StartEstimate(PairFit(camera, level, expected, pair), priors, usual, pair));
   }
   Solve(estimates);
 
@@ -122,6 +127,8 @@ double AlignViews(const LevelCamera& camera, const AlignmentPriors& priors,
     pairs[i].earlier->lean = {x[kEarlierPitch], x[kEarlierRoll]};
     pairs[i].move = {.right_m = x[kRight], .ahead_m = std::max(0.0, x[kAhead]), .yaw_rad = x[kYaw]};
   }
+  present.usual_lean = {std::lerp(usual.pitch_rad, present.lean.pitch_rad, kLearningRate),
+                        std::lerp(usual.roll_rad, present.lean.roll_rad, kLearningRate)};
   present.map_from_camera =
       pairs.front().earlier->map_from_camera * pairs.front().move.EarlierFromPresent();
   return estimates.front().fit.noise_grey();

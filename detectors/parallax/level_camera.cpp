@@ -35,7 +35,7 @@ cv::Mat2f PixelMap(const Intrinsics& from, cv::Rect area, const Intrinsics& to) 
 // The slopes, rightward and downward, of the rays through the region's corners.
 Eigen::AlignedBox2d SlopesOf(const Intrinsics& camera, cv::Rect region,
                              const Eigen::Matrix3d& camera_from_level) {
-  Eigen::AlignedBox2d slopes(Eigen::Vector2d::Zero());
+  Eigen::AlignedBox2d slopes;
   for (const int row : {region.y, region.br().y - 1}) {
     for (const int col : {region.x, region.br().x - 1}) {
       const Eigen::Vector3d ray = camera_from_level.transpose() * camera.Ray({col, row});
@@ -63,14 +63,18 @@ LevelCamera::LevelCamera(const Calibration& calibration, const Zone& zone, int m
   }
   region_in_pinhole_ = PixelMap(camera, region_, pinhole_);
 
-  const Eigen::AlignedBox2d slopes = SlopesOf(camera, region_, camera_from_level_);
+  Eigen::AlignedBox2d slopes = SlopesOf(camera, region_, camera_from_level_);
+  const double top_slope = slopes.min().y();
+  slopes.extend(Eigen::Vector2d::Zero());  // Earlier views show everything nearer to that point.
   focal_px_ = std::min({pinhole_.fx_px, kMostRowsBelowHorizon / std::max(slopes.max().y(), 1e-3),
                         1.25 * max_width_px / std::max(slopes.sizes().x(), 1e-3)});
   const double width_px = focal_px_ * slopes.sizes().x() + 2 * kSideMarginPx;
+  least_nearness_ = focal_px_ * top_slope;
   horizon_row_ = kRowsAboveHorizon;
   size_ = {kWidthMultiplePx * cvCeil(width_px / kWidthMultiplePx),
            horizon_row_ + std::max(kLeastRowsBelowHorizon, cvCeil(focal_px_ * slopes.max().y()))};
   centre_col_ = (size_.width - 1) / 2.0 - focal_px_ * slopes.center().x();
+  blind_ = WarpToLevel(*this, cv::Mat1b::zeros(pinhole_.Size()), PinholeFromRay({}), 255) == 255;
 }
 
 Eigen::Matrix3d LevelCamera::Matrix() const {

@@ -35,6 +35,8 @@ class LevelCamera {
   [[nodiscard]] double height_m() const { return height_m_; }
   [[nodiscard]] double AheadM(double nearness) const { return focal_px_ * height_m_ / nearness; }
   [[nodiscard]] double NearestFloorM() const { return AheadM(size_.height - horizon_row_); }
+  // Nothing farther shows in the zone's region.
+  [[nodiscard]] double least_nearness() const { return least_nearness_; }
   [[nodiscard]] Eigen::Matrix3d Matrix() const;
 
   // What a row of a strip sees at that nearness: x right, y down, z ahead.
@@ -46,6 +48,9 @@ class LevelCamera {
   // Takes a level ray to a pixel of `Pinhole`, for a camera that is also turned by `yaw_rad`.
   [[nodiscard]] Eigen::Matrix3d PinholeFromRay(Lean lean, double yaw_rad = 0) const;
 
+  // 255 at the level pixels that the real camera does not see.
+  [[nodiscard]] const cv::Mat1b& blind() const { return blind_; }
+
   // The place in the level image of each pixel in the zone's region.
   [[nodiscard]] cv::Mat2f RegionInLevel(Lean lean) const;
   [[nodiscard]] cv::Rect region() const { return region_; }
@@ -56,11 +61,13 @@ class LevelCamera {
   cv::Mat2f undistortion_;  // Empty without distortion.
   cv::Rect region_;
   cv::Mat2f region_in_pinhole_;
+  cv::Mat1b blind_;
   cv::Size size_;
   int horizon_row_ = 0;
   double centre_col_ = 0;
   double focal_px_ = 0;
   double height_m_ = 0;
+  double least_nearness_ = 0;
 };
 
 // Resamples `image` into the level camera. Pixels that it does not hold repeat its border, or take

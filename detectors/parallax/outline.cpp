@@ -12,13 +12,13 @@ constexpr float kLeastNearness = 10;  // Farther off, floor and obstacle move to
 constexpr float kTypical = 0.6F;
 constexpr float kFloorLike = 0.3F;
 
-cv::Mat1f NearnessOf(const Surfaces& surfaces, const cv::Mat1b& stixels) {
+cv::Mat1f NearnessOf(const Surfaces& surfaces, const cv::Mat1b& stixels, float least) {
   cv::Mat1f nearness(stixels.rows, stixels.cols * kStripPx);
   for (int row = 0; row < stixels.rows; ++row) {
     for (int strip = 0; strip < stixels.cols; ++strip) {
       const int surface = stixels(row, strip);
       const float value = surface == Surfaces::kFloor ? 0 : surfaces.Nearness(surface, row);
-      std::fill_n(&nearness(row, strip * kStripPx), kStripPx, value < kLeastNearness ? 0 : value);
+      std::fill_n(&nearness(row, strip * kStripPx), kStripPx, value < least ? 0 : value);
     }
   }
   return nearness;
@@ -81,12 +81,14 @@ void ClearFloorBehind(const cv::Mat1f& share, cv::Mat1f& nearness) {
 
 cv::Mat1f OutlineObstacles(const LevelCamera& camera, const Surfaces& surfaces,
                            const cv::Mat1b& stixels, const cv::Mat3b& level_bgr) {
-  cv::Mat1f nearness = NearnessOf(surfaces, stixels);
+  cv::Mat1f nearness = NearnessOf(
+      surfaces, stixels, std::max(kLeastNearness, static_cast<float>(camera.least_nearness())));
   const cv::Range below_horizon(camera.horizon_row(), nearness.rows);
   cv::Mat1f low = nearness.rowRange(below_horizon);
   const cv::Mat1f share = ObstacleShareOfColour(level_bgr.rowRange(below_horizon), low);
   LowerFeet(share, low);
   ClearFloorBehind(share, low);
+  nearness.setTo(0, camera.blind());
   return nearness;
 }
 

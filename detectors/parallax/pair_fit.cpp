@@ -70,6 +70,9 @@ PairFit::PairFit(const LevelCamera& camera, const cv::Mat1f& level, const cv::Ma
 }
 
 void PairFit::AddPatch(const cv::Mat1f& image, cv::Rect area, std::optional<float> per_m) {
+  if (camera_->blind()(area.tl()) != 0 || camera_->blind()(area.br() - cv::Point(1, 1)) != 0) {
+    return;
+  }
   Patch patch;
   patch.per_m = per_m;
   for (int i = 0; i < kSamples; ++i) {

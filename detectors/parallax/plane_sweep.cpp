@@ -46,6 +46,7 @@ cv::Mat1f MismatchWeight(const LevelCamera& camera, const Move& move, const cv::
              Square(options.slack_px) * slope_squared +
                  Square(options.noise_factor * noise_grey) / kMidLight * cv::max(level, blurred),
              weight);
+  weight.setTo(kNotSeen, camera.blind());
   return weight;
 }
 

@@ -23,6 +23,7 @@ struct LightView {
   Eigen::Isometry3d map_from_camera = Eigen::Isometry3d::Identity();  // Odometry, as refined.
   Eigen::Vector3d down_in_camera = Eigen::Vector3d::UnitY();
   Lean lean;
+  Lean usual_lean;  // A running mean up to this view: the error of the calibrated mount.
 };
 
 [[nodiscard]] cv::Mat1f SmoothLight(const cv::Mat3b& pinhole);
