@@ -12,8 +12,8 @@ namespace stepbench {
 namespace {
 
 // The blur of a level image, from lens, pixel and `SmoothLight`; and with one more interpolation.
-constexpr double kOwnBlurPx = 0.72;
-constexpr double kSampledBlurPx = 0.8;
+constexpr double kOwnBlurPx = 0.62;
+constexpr double kSampledBlurPx = 0.75;
 constexpr double kInterpolationPx2 = 0.15;
 constexpr double kWidestBlurPx = 6;
 

@@ -22,7 +22,7 @@ struct SweepOptions {
   double slack_px = 0.28;
   double raised_cost = 0.02;
   double mirror_cost = 0.25;
-  double memory_cost = 0.03;
+  double memory_cost = 0.04;
 };
 
 // The cost of a change of surface at a strong colour edge, and where there is none.
@@ -34,7 +34,7 @@ struct StixelOptions {
   ChangeCosts behind = {0.5, 3};
   ChangeCosts overhang = {4, 8};
   ChangeCosts sideways = {0.3, 1.3};
-  double slant = 0.25;
+  double slant = 0.4;
 };
 
 struct ParallaxOptions {

@@ -18,6 +18,7 @@ namespace {
 constexpr float kNotSeen = std::numeric_limits<float>::quiet_NaN();
 constexpr double kBlurRatio = 1.25;  // Between the blurs that upright surfaces share.
 constexpr int kMostBlurs = 5;
+constexpr double kDarkNoiseLight = 15;  // Read noise, as the light whose shot noise equals it.
 constexpr float kCostPerMismatch = 1.0F / (kStripPx * kMostPairs);
 
 using CostLine = Eigen::Map<Eigen::ArrayXf>;
@@ -44,7 +45,8 @@ cv::Mat1f MismatchWeight(const LevelCamera& camera, const Move& move, const cv::
   cv::Mat1f weight;
   cv::divide(1,
              Square(options.slack_px) * slope_squared +
-                 Square(options.noise_factor * noise_grey) / kMidLight * cv::max(level, blurred),
+                 Square(options.noise_factor * noise_grey) / kMidLight *
+                     (cv::max(level, blurred) + kDarkNoiseLight),
              weight);
   weight.setTo(kNotSeen, camera.blind());
   return weight;
@@ -139,7 +141,7 @@ void PlaneSweep::Costs(int row, cv::Mat1f& costs) const {
     return;
   }
   // At its foot an upright surface differs from the floor only in its blur, which proves nothing.
-  const float foot_nearness = 1.03F * surfaces_.Nearness(Surfaces::kFloor, row) + 1;
+  const float foot_nearness = 1.04F * surfaces_.Nearness(Surfaces::kFloor, row) + 1;
   for (int surface = surfaces_.first_upright();
        surface < surfaces_.count() && surfaces_.Nearness(surface, row) < foot_nearness; ++surface) {
     line(surface) = line(surface).max(line(Surfaces::kFloor));
