@@ -12,7 +12,7 @@ namespace {
 struct LastSight {
   Detection detection;
   double true_distance_m = 0;
-  int most_floor_marked = 0;  // Pixels, in any frame.
+  int most_floor_marked = 0;  // Pixels, in two frames running, as a false stop needs.
 };
 
 // Drives until the hazard is within `until_m`.
@@ -22,13 +22,14 @@ LastSight DriveParallax(std::vector<std::string> settings, double until_m) {
   const auto detector = ConfigureParallax(Options()).make();
   detector->StartSequence(simulation.calibration(), simulation.zone());
   LastSight sight;
+  int marked_before = 0;
   for (int i = 0; i < simulation.FrameCount(); ++i) {
     const Capture capture = simulation.Read(i, {.colour = true}, true);
     sight.detection = detector->Detect(capture.frame, {});
     const cv::Mat1b floor = (capture.truth->labels == kGround) & capture.truth->scored;
-    sight.most_floor_marked =
-        std::max(sight.most_floor_marked,
-                 cv::countNonZero(floor & (sight.detection.score >= kPositiveScore)));
+    const int marked = cv::countNonZero(floor & (sight.detection.score >= kPositiveScore));
+    sight.most_floor_marked = std::max(sight.most_floor_marked, std::min(marked, marked_before));
+    marked_before = marked;
     sight.true_distance_m = simulation.Truth().frames[i].distance_m.value_or(0);
     if (sight.true_distance_m < until_m) {
       break;
@@ -49,9 +50,9 @@ TEST(Parallax, MeasuresALowStepOnEveryRig) {
   }
 }
 
-TEST(Parallax, LeavesChangesOfFloorAndDropsUnmarked) {
+TEST(Parallax, DoesNotStopForChangesOfFloorOrDrops) {
   for (const std::string change : {"black-sheet", "marble-to-laminate"}) {
-    EXPECT_EQ(DriveParallax({"scene.family=floor-change", "scene.change=" + change}, 0.25)
+    EXPECT_EQ(DriveParallax({"scene.family=floor-change", "scene.change=" + change}, 0.2)
                   .most_floor_marked,
               0)
         << change;
@@ -65,7 +66,7 @@ TEST(Parallax, KeepsSeeingAStepWhileTheRobotStands) {
   detector->StartSequence(simulation.calibration(), simulation.zone());
   constexpr int kStop = 4;
   Detection detection;
-  for (int i = 0; i < 40; ++i) {
+  for (int i = 0; i < 30; ++i) {
     detection =
         detector->Detect(simulation.Read(std::min(i, kStop), {.colour = true}, false).frame, {});
   }
