@@ -3,36 +3,15 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/parallel.h"
+#include "detectors/patch_cnn/dense_layer.h"
 
 namespace stepbench {
 namespace {
 
-// Narrow enough for a tile's live rows to stay in the L2 cache, and tall so that little is computed
-// twice. An entry's sums run in one order wherever its tile starts, so tiling changes no bit.
+// Narrow enough for a tile's live rows to stay in the cache, and tall so that little is computed
+// twice. Tiles do not depend on the number of threads, so neither does any bit.
 constexpr int kTileWidthPx = 186;
-constexpr int kTileHeightPx = 320;
-
-DenseLayer PackLayer(const LayerShape& shape, const LayerWeights& weights, int dilation_px,
-                     int group) {
-  DenseLayer layer{.outputs = shape.outputs,
-                   .inputs = shape.inputs,
-                   .kernel_px = shape.kernel_px,
-                   .dilation_px = dilation_px,
-                   .kernel = cv::Mat1f(1, shape.outputs * shape.FanIn()),
-                   .bias = weights.bias};
-  const int taps = shape.kernel_px * shape.kernel_px;
-  float* packed = layer.kernel[0];
-  for (int first = 0; first < shape.outputs; first += group) {
-    for (int tap = 0; tap < taps; ++tap) {
-      for (int input = 0; input < shape.inputs; ++input) {
-        for (int output = first; output < first + group; ++output) {
-          *packed++ = weights.kernel[(output * shape.inputs + input) * taps + tap];
-        }
-      }
-    }
-  }
-  return layer;
-}
+constexpr int kTileHeightPx = 480;
 
 // A convolution or a pool that is fed row by row, and keeps only the rows under its kernel.
 class RowFilter {
@@ -40,19 +19,18 @@ class RowFilter {
   using Arithmetic = decltype(&ConvolveRow);
 
   RowFilter(Arithmetic arithmetic, const DenseLayer& layer, int kernel_px, int channels,
-            int width_px)
+            int input_width_px, int output_width_px)
       : arithmetic_(arithmetic),
         layer_(&layer),
         reach_px_((kernel_px - 1) * layer.dilation_px),
-        output_width_px_(width_px - reach_px_),
-        ring_(reach_px_ + 1, (width_px + kRowSlackPx) * channels, 0.0F),
+        output_width_px_(output_width_px),
+        ring_(reach_px_ + 1, (input_width_px + kRowSlackPx) * channels, 0.0F),
         taps_(kernel_px) {}
 
   // Where the next row of input must be written.
   float* NextInput() { return ring_[received_++ % ring_.rows]; }
 
   [[nodiscard]] bool Ready() const { return received_ > reach_px_; }
-  [[nodiscard]] int output_width_px() const { return output_width_px_; }
 
   void Emit(float* out) {
     for (int tap = 0; tap < std::ssize(taps_); ++tap) {
@@ -73,12 +51,23 @@ class RowFilter {
 
 std::vector<RowFilter> FilterChain(const std::array<DenseLayer, 4>& layers, int width_px) {
   std::vector<RowFilter> chain;
-  for (const DenseLayer& layer : std::span(layers).first(3)) {
-    chain.emplace_back(ConvolveRow, layer, layer.kernel_px, layer.inputs, width_px);
-    chain.emplace_back(PoolRow, layer, 2, layer.outputs, chain.back().output_width_px());
-    width_px = chain.back().output_width_px();
+  for (const DenseLayer& layer : layers) {
+    const int side = layer.kernel_px;
+    const int convolved_px = width_px - (side - 1) * layer.dilation_px;
+    if (&layer == &layers.back()) {
+      chain.emplace_back(LogitsRow, layer, side, layer.inputs, width_px, convolved_px);
+      break;
+    }
+    if (const int points = layer.points_from_inputs.rows; points > 0) {
+      chain.emplace_back(RowToPoints, layer, 1, layer.inputs, width_px, convolved_px);
+      chain.emplace_back(ConvolveQuads, layer, side, layer.inputs,
+                         points * layer.QuadsIn(convolved_px), convolved_px);
+    } else {
+      chain.emplace_back(ConvolveRow, layer, side, layer.inputs, width_px, convolved_px);
+    }
+    width_px = convolved_px - layer.dilation_px;
+    chain.emplace_back(PoolRow, layer, 2, layer.outputs, convolved_px, width_px);
   }
-  chain.emplace_back(LogitsRow, layers[3], layers[3].kernel_px, layers[3].inputs, width_px);
   return chain;
 }
 
@@ -118,10 +107,11 @@ std::vector<cv::Rect> WantedTiles(cv::Size size, const cv::Mat1b& wanted) {
 
 DenseNetwork::DenseNetwork(const Weights& weights) : architecture_(weights.architecture) {
   CV_Assert(!architecture_.padded);
-  for (int i = 0; i < 4; ++i) {
-    layers_[i] = PackLayer(architecture_.Layers()[i], weights.layers[i], /*dilation_px=*/1 << i,
-                           /*group=*/i < 3 ? ConvolutionGroup() : 1);
-  }
+  const std::array<LayerShape, 4> shapes = architecture_.Layers();
+  layers_ = {PackLayer(shapes[0], weights.layers[0], /*dilation_px=*/1, ConvolutionGroup()),
+             PackLayerForQuads(shapes[1], weights.layers[1], /*dilation_px=*/2),
+             PackLayerForQuads(shapes[2], weights.layers[2], /*dilation_px=*/4),
+             PackLayer(shapes[3], weights.layers[3], /*dilation_px=*/8, /*group=*/1)};
 }
 
 cv::Mat3f DenseNetwork::Classify(const cv::Mat& input, const cv::Mat1b& wanted) const {

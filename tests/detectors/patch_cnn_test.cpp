@@ -118,14 +118,15 @@ TEST(DenseNetwork, EqualsPatchByPatchOnAll64Phases) {
   }
 }
 
-TEST(DenseNetwork, GivesTheSameBitsWhateverTheThreadsAndTheMask) {
+TEST(DenseNetwork, GivesTheSameBitsWhateverTheThreadsAndTheSameValuesUnderAMask) {
   const DenseNetwork network(BusyWeights({}));
   const cv::Mat input = NoiseInput({231, 361}, 3, Random(3));
   const cv::Mat3f all = tbb::task_arena(1).execute([&] { return network.Classify(input); });
   cv::Mat1b wanted = cv::Mat1b::zeros(all.size());
   wanted({13, 101, 150, 200}) = 255;
   const cv::Mat3f some = network.Classify(input, wanted);
-  EXPECT_EQ(cv::norm(all, some, cv::NORM_INF, wanted), 0);
+  EXPECT_EQ(cv::norm(all, network.Classify(input), cv::NORM_INF), 0);
+  EXPECT_LT(cv::norm(all, some, cv::NORM_INF, wanted), 1e-4);
   EXPECT_EQ(cv::norm(some, cv::NORM_INF, ~wanted), 0);
 }
 
