@@ -1,182 +1,180 @@
 // Boykov and Kolmogorov's maximum flow, on a grid whose links need not be stored as a graph.
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 #include <deque>
 #include <limits>
+#include <memory>
+#include <span>
 #include <utility>
 
+#include <opencv2/imgproc.hpp>
+
 #include "detectors/common/graph_cut.h"
+#include "detectors/common/residual_grid.h"
 
 namespace stepbench {
 namespace {
-
-constexpr int kDirections = 8;  // `kGridSteps`, and then their opposites.
-constexpr std::uint8_t kTerminal = kDirections;
-constexpr std::uint8_t kOrphan = kDirections + 1;
-
-constexpr int Opposite(int direction) { return direction ^ 4; }
 
 // Obstacle is the source. Two trees grow from the terminals; where they meet, flow is sent, and the
 // pixels that this cuts off look for new parents.
 class GridFlow {
  public:
-  // A border of pixels without links spares every test of bounds.
-  explicit GridFlow(const GridEnergy& energy)
-      : size_(energy.preference.size()), pixels_((size_.width + 2) * (size_.height + 2)) {
-    for (int d = 0; d < kDirections / 2; ++d) {
-      offsets_[d] = At(kGridSteps[d].y, kGridSteps[d].x) - At(0, 0);
-      offsets_[Opposite(d)] = -offsets_[d];
-      const cv::Rect linked = PixelsWithNeighbour(size_, kGridSteps[d]);
-      for (int row = 0; row < linked.height; ++row) {
-        for (int col = linked.x; col < linked.br().x; ++col) {
-          Room(At(row, col), d) = RoomBack(At(row, col), d) = energy.links[d](row, col);
-        }
-      }
+  explicit GridFlow(ResidualGrid grid)
+      : grid_(std::move(grid)),
+        tree_(grid_.Count()),
+        active_(grid_.Count()),
+        parent_(grid_.Count(), kTerminal),
+        towards_parent_(grid_.Count()),
+        depths_(grid_.Count()) {
+    for (int at = 0; at < grid_.Count(); ++at) {
+      tree_[at] = static_cast<Tree>(static_cast<int>(grid_.Excess(at) > 0) -
+                                    static_cast<int>(grid_.Excess(at) < 0));
     }
-    ForEachPixel(
-        [&](int row, int col, Pixel& pixel) { pixel.excess = energy.preference(row, col); });
   }
 
-  cv::Mat1b Cut() {
-    for (int d = 0; d < kDirections / 2; ++d) {
-      CancelAlongLines(d);
-    }
-    PlantTrees();
-    while (!active_.empty()) {
-      if (const int at = active_.front(); !GrowOrAugment(at)) {
-        pixels_[at].active = false;
-        active_.pop_front();
+  // Sends flow until no path is left whose links all have more room than `narrow`.
+  void Saturate(float narrow) {
+    narrow_ = narrow;
+    ActivateFrontier();
+    while (!queue_.empty()) {
+      if (const int at = queue_.front(); !GrowOrAugment(at)) {
+        active_[at] = 0;
+        queue_.pop_front();
       }
     }
-    cv::Mat1b labels(size_);
-    ForEachPixel(
-        [&](int row, int col, Pixel& pixel) { labels(row, col) = pixel.tree > 0 ? 255 : 0; });
-    return labels;
   }
+
+  [[nodiscard]] cv::Mat1b SourceSide() { return cv::Mat(Trees()(grid_.Interior())) > 0; }
 
  private:
-  struct Pixel {
-    std::array<float, kDirections> room = {};  // For more flow, towards each neighbour.
-    float excess = 0;                          // Room from the source; negative, to the sink.
-    int depth = 1;                             // In its tree, as of augmentation `stamp`.
+  using Tree = std::int16_t;  // 1 for the source's, -1 for the sink's, 0 for neither.
+  static constexpr int kTerminal = -1;
+  static constexpr int kOrphan = -2;
+
+  struct Depth {
+    int steps = 1;  // To the terminal, as of augmentation `stamp`.
     int stamp = 0;
-    std::int8_t tree = 0;  // 1 for the source's, -1 for the sink's.
-    std::uint8_t parent = kTerminal;
-    bool active = false;
   };
 
-  [[nodiscard]] int At(int row, int col) const { return (row + 1) * (size_.width + 2) + col + 1; }
-  float& Room(int at, int d) { return pixels_[at].room[d]; }
-  float& RoomBack(int at, int d) { return Room(at + offsets_[d], Opposite(d)); }
-  // In the direction in which a tree grows: with the flow from the source, against it from the
-  // sink.
-  float RoomToGrow(int tree, int at, int d) { return tree > 0 ? Room(at, d) : RoomBack(at, d); }
+  // The link between a pixel of a path and its parent.
+  struct PathLink {
+    int child;
+    float* room;  // In the direction of the flow.
+    float* room_back;
+  };
 
-  void Send(int at, int d, float amount) {
-    Room(at, d) -= amount;
-    RoomBack(at, d) += amount;
+  [[nodiscard]] cv::Mat1s Trees() {
+    return {grid_.Padded().height, grid_.Padded().width, tree_.data()};
   }
 
-  template <typename Visit>
-  void ForEachPixel(const Visit& visit) {
-    for (int row = 0; row < size_.height; ++row) {
-      for (int col = 0; col < size_.width; ++col) {
-        visit(row, col, pixels_[At(row, col)]);
-      }
+  // A tree grows with the flow from the source, and against it from the sink.
+  float& RoomToGrow(int tree, int at, int d) {
+    return tree > 0 ? grid_.Room(at, d) : grid_.RoomBack(at, d);
+  }
+
+  // A bit for each direction in which the neighbour belongs to the same tree.
+  [[nodiscard]] unsigned Kin(int at) const {
+    unsigned kin = 0;
+    for (int d = 0; d < kGridDirections; ++d) {
+      kin |= static_cast<unsigned>(tree_[grid_.Next(at, d)] == tree_[at]) << d;
     }
+    return kin;
   }
 
   void Activate(int at) {
-    if (!std::exchange(pixels_[at].active, true)) {
-      active_.push_back(at);
+    if (std::exchange(active_[at], 1) == 0) {
+      queue_.push_back(at);
     }
   }
 
-  // Sends all the flow that single lines can carry, which spares most short paths a search. Excess
-  // is pushed forward as far as the links allow, and what met no opposite is then drawn back.
-  void CancelAlongLines(int d) {
-    const auto move = [&](int at, float amount) {
-      Send(at, d, amount);
-      pixels_[at].excess -= amount;
-      pixels_[at + offsets_[d]].excess += amount;
-    };
-    const int last = At(size_.height - 1, size_.width - 1);
-    for (int at = At(0, 0); at <= last; ++at) {
-      move(at, std::min(std::max(pixels_[at].excess, -RoomBack(at, d)), Room(at, d)));
-    }
-    for (int at = last; at >= At(0, 0); --at) {
-      const float sent = (RoomBack(at, d) - Room(at, d)) / 2;
-      move(at, -std::clamp(pixels_[at + offsets_[d]].excess, std::min(sent, 0.0F),
-                           std::max(sent, 0.0F)));
-    }
-  }
-
-  void PlantTrees() {
-    ForEachPixel([&](int row, int col, Pixel& pixel) {
-      if (pixel.excess != 0) {
-        pixel.tree = pixel.excess > 0 ? 1 : -1;
-        Activate(At(row, col));
+  // A pixel surrounded by its own tree has nowhere to grow.
+  void ActivateFrontier() {
+    cv::Mat1s spread;
+    cv::morphologyEx(Trees(), spread, cv::MORPH_GRADIENT, cv::Mat());
+    const Tree* mixed = spread[0];
+    for (int at = 0; at < grid_.Count(); ++at) {
+      if (mixed[at] != 0 && tree_[at] != 0) {
+        Activate(at);
       }
-    });
+    }
+  }
+
+  void Attach(int at, int d, int steps, int stamp) {
+    parent_[at] = grid_.Next(at, d);
+    towards_parent_[at] = static_cast<std::uint8_t>(d);
+    depths_[at] = {steps, stamp};
   }
 
   // Returns whether it met the other tree, in which case the pixel may have more to give.
   bool GrowOrAugment(int at) {
-    const Pixel& pixel = pixels_[at];
-    for (int d = 0; d < kDirections && pixel.tree != 0; ++d) {
-      const int next_at = at + offsets_[d];
-      Pixel& next = pixels_[next_at];
-      if (next.tree == pixel.tree || RoomToGrow(pixel.tree, at, d) <= 0) {
+    const Tree tree = tree_[at];
+    for (unsigned others = tree != 0 ? Kin(at) ^ 0xFFU : 0; others != 0; others &= others - 1) {
+      const int d = std::countr_zero(others);
+      const int next = grid_.Next(at, d);
+      if (RoomToGrow(tree, at, d) <= narrow_) {
         continue;
       }
-      if (next.tree != 0) {
-        Augment(pixel.tree > 0 ? at : next_at, pixel.tree > 0 ? d : Opposite(d));
+      if (tree_[next] != 0) {
+        Augment(tree > 0 ? at : next, tree > 0 ? d : OppositeDirection(d));
         return true;
       }
-      next.tree = pixel.tree;
-      next.parent = Opposite(d);
-      next.depth = pixel.depth + 1;
-      next.stamp = pixel.stamp;
-      Activate(next_at);
+      tree_[next] = tree;
+      Attach(next, OppositeDirection(d), depths_[at].steps + 1, depths_[at].stamp);
+      Activate(next);
     }
     return false;
   }
 
+  // Adds the links from `at` to its root to the path, lowers `amount` to what they and the root can
+  // carry, and returns the root.
+  template <int kTree>
+  int Climb(int at, float& amount) {
+    float least = amount;
+    for (; parent_[at] != kTerminal; at = parent_[at]) {
+      float* up = &grid_.Room(at, towards_parent_[at]);
+      float* down = &grid_.Room(parent_[at], OppositeDirection(towards_parent_[at]));
+      if constexpr (kTree > 0) {
+        std::swap(up, down);
+      }
+      path_[path_length_++] = {at, up, down};
+      least = std::min(least, *up);
+    }
+    amount = std::min(least, std::abs(grid_.Excess(at)));
+    return at;
+  }
+
   // Through the link from a pixel of the source's tree in direction `d`.
   void Augment(int from, int d) {
-    const std::array ends = {from, from + offsets_[d]};
-    float amount = Room(from, d);
-    for (int at : ends) {
-      for (; pixels_[at].parent != kTerminal; at += offsets_[pixels_[at].parent]) {
-        amount = std::min(amount, RoomToGrow(-pixels_[at].tree, at, pixels_[at].parent));
-      }
-      amount = std::min(amount, std::abs(pixels_[at].excess));
-    }
-    Send(from, d, amount);
-    for (int at : ends) {
-      const int tree = pixels_[at].tree > 0 ? 1 : -1;
-      for (int up = pixels_[at].parent; up != kTerminal; up = pixels_[at].parent) {
-        Send(at, up, -tree * amount);
-        if (RoomToGrow(-tree, at, up) <= 0) {
-          Disown(at);
-        }
-        at += offsets_[up];
-      }
-      pixels_[at].excess -= tree * amount;
-      if (pixels_[at].excess == 0) {
-        Disown(at);
+    float amount = grid_.Room(from, d);
+    path_length_ = 0;
+    const std::array roots = {Climb<1>(from, amount), Climb<-1>(grid_.Next(from, d), amount)};
+    grid_.Send(from, d, amount);
+    for (const PathLink& link : std::span(path_.get(), path_length_)) {
+      *link.room_back += amount;
+      *link.room -= amount;
+      if (*link.room <= narrow_) {
+        Disown(link.child);
       }
     }
+    for (const int root : roots) {
+      grid_.Excess(root) -= static_cast<float>(tree_[root]) * amount;
+      if (grid_.Excess(root) == 0) {
+        Disown(root);
+      }
+    }
+    // Those nearest a root go first, as they may save the ones below them.
+    std::ranges::reverse(orphans_);
     ++stamp_;
-    while (!orphans_.empty()) {
-      const int orphan = orphans_.back();
-      orphans_.pop_back();
-      Adopt(orphan);
+    for (std::size_t done = 0; done < orphans_.size();) {
+      Adopt(orphans_[done++]);
     }
+    orphans_.clear();
   }
 
   void Disown(int at) {
-    pixels_[at].parent = kOrphan;
+    parent_[at] = kOrphan;
     orphans_.push_back(at);
   }
 
@@ -184,63 +182,79 @@ class GridFlow {
   int DepthOf(int start) {
     int steps = 0;
     int at = start;
-    for (; pixels_[at].stamp != stamp_ && pixels_[at].parent < kTerminal; ++steps) {
-      at += offsets_[pixels_[at].parent];
+    for (; depths_[at].stamp != stamp_ && parent_[at] >= 0; ++steps) {
+      at = parent_[at];
     }
-    if (pixels_[at].parent == kOrphan) {
+    if (parent_[at] == kOrphan) {
       return 0;
     }
-    const int depth = steps + (pixels_[at].parent == kTerminal ? 1 : pixels_[at].depth);
+    const int depth = steps + (parent_[at] == kTerminal ? 1 : depths_[at].steps);
     at = start;
-    for (int step = 0; step < steps; ++step, at += offsets_[pixels_[at].parent]) {
-      pixels_[at].stamp = stamp_;
-      pixels_[at].depth = depth - step;
+    for (int step = 0; step < steps; ++step, at = parent_[at]) {
+      depths_[at] = {depth - step, stamp_};
     }
     return depth;
   }
 
   void Adopt(int at) {
-    Pixel& orphan = pixels_[at];
+    const unsigned kin = Kin(at);
+    unsigned feeders = 0;
+    for (int d = 0; d < kGridDirections; ++d) {
+      feeders |= static_cast<unsigned>(RoomToGrow(-tree_[at], at, d) > narrow_) << d;
+    }
     int best_depth = std::numeric_limits<int>::max();
-    int best = kOrphan;
-    for (int d = 0; d < kDirections && best_depth > 1; ++d) {
-      if (pixels_[at + offsets_[d]].tree == orphan.tree && RoomToGrow(-orphan.tree, at, d) > 0) {
-        if (const int depth = DepthOf(at + offsets_[d]); depth > 0 && depth < best_depth) {
-          best_depth = depth;
-          best = d;
-        }
+    int best = -1;
+    for (unsigned left = kin & feeders; left != 0 && best_depth > 1; left &= left - 1) {
+      const int d = std::countr_zero(left);
+      if (const int depth = DepthOf(grid_.Next(at, d)); depth > 0 && depth < best_depth) {
+        best_depth = depth;
+        best = d;
       }
     }
-    if (best != kOrphan) {
-      orphan.parent = best;
-      orphan.depth = best_depth + 1;
-      orphan.stamp = stamp_;
+    if (best >= 0) {
+      Attach(at, best, best_depth + 1, stamp_);
       return;
     }
-    for (int d = 0; d < kDirections; ++d) {
-      const int next_at = at + offsets_[d];
-      if (pixels_[next_at].tree == orphan.tree) {
-        if (RoomToGrow(-orphan.tree, at, d) > 0) {
-          Activate(next_at);
-        }
-        if (pixels_[next_at].parent == Opposite(d)) {
-          Disown(next_at);
-        }
+    for (unsigned left = kin; left != 0; left &= left - 1) {
+      const int d = std::countr_zero(left);
+      const int next = grid_.Next(at, d);
+      if (((feeders >> d) & 1U) != 0) {
+        Activate(next);
+      }
+      if (parent_[next] == at) {
+        Disown(next);
       }
     }
-    orphan.tree = 0;
+    tree_[at] = 0;
   }
 
-  cv::Size size_;
-  std::vector<Pixel> pixels_;
-  std::array<int, kDirections> offsets_ = {};
-  std::deque<int> active_;
+  ResidualGrid grid_;
+  // Separate arrays, because climbing a tree waits on one load after another from `parent_`.
+  std::vector<Tree> tree_;
+  std::vector<std::uint8_t> active_;
+  std::vector<int> parent_;
+  std::vector<std::uint8_t> towards_parent_;
+  std::vector<Depth> depths_;
+  std::deque<int> queue_;
   std::vector<int> orphans_;
+  std::unique_ptr<PathLink[]> path_ = std::make_unique_for_overwrite<PathLink[]>(grid_.Count());
+  std::size_t path_length_ = 0;
+  float narrow_ = 0;
   int stamp_ = 0;
 };
 
 }  // namespace
 
-cv::Mat1b CutGrid(const GridEnergy& energy) { return GridFlow(energy).Cut(); }
+cv::Mat1b CutGrid(const GridEnergy& energy) {
+  ResidualGrid grid(energy);
+  grid.CancelAlongLines();
+  GridFlow flow(std::move(grid));
+  // Most paths through nearly full links carry next to nothing, and cost as much to walk as any.
+  // Leaving them until last halves the walking, and leads to the same cut.
+  constexpr float kNarrowLink = 0.3F;
+  flow.Saturate(kNarrowLink);
+  flow.Saturate(0);
+  return flow.SourceSide();
+}
 
 }  // namespace stepbench

@@ -2,41 +2,33 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+
+#include "detectors/common/ray_transfer.h"
 
 namespace stepbench {
 namespace {
 
-// Finds the pixel that sees a ray, if there is one.
-class ImageProjector {
- public:
-  explicit ImageProjector(const Intrinsics& camera)
-      : camera_(camera), distorted_(camera.Distorted()) {
-    for (const int row : {0, camera.height_px}) {
-      for (const int col : {0, camera.width_px}) {
-        widest_squared_ = std::max(widest_squared_, camera.Ray({col, row}).head<2>().squaredNorm());
-      }
+// Beyond the corners of the image, a lens polynomial can fold rays back into it.
+double WidestRaySquared(const Intrinsics& camera) {
+  double widest = 0;
+  for (const int row : {0, camera.height_px}) {
+    for (const int col : {0, camera.width_px}) {
+      widest = std::max(widest, camera.Ray({col, row}).head<2>().squaredNorm());
     }
   }
+  return widest;
+}
 
-  [[nodiscard]] bool Project(const Eigen::Vector3d& ray, cv::Vec2f& pixel) const {
-    const Eigen::Vector2d p = ray.head<2>() * (1 / ray.z());
-    // Beyond the corners of the image, a lens polynomial can fold rays back into it.
-    if (ray.z() <= 0 || p.squaredNorm() > widest_squared_) {
-      return false;
+// From points at depth 1 to pixels.
+void ProjectThroughLens(const Intrinsics& camera, cv::Mat2f& points) {
+  for (cv::Vec2f& point : std::span(points[0], points.total())) {
+    if (point[0] != kUnseenPx) {
+      const Eigen::Vector2f pixel = camera.Project({point[0], point[1], 1}).cast<float>();
+      point = {pixel.x(), pixel.y()};
     }
-    const Eigen::Vector2d at = distorted_ ? camera_.Project(ray)
-                                          : Eigen::Vector2d(camera_.fx_px * p.x() + camera_.cx_px,
-                                                            camera_.fy_px * p.y() + camera_.cy_px);
-    pixel = cv::Vec2f(at.x(), at.y());
-    return at.x() >= 0 && at.x() <= camera_.width_px - 1 && at.y() >= 0 &&
-           at.y() <= camera_.height_px - 1;
   }
-
- private:
-  Intrinsics camera_;
-  bool distorted_;
-  double widest_squared_ = 0;
-};
+}
 
 }  // namespace
 
@@ -48,34 +40,31 @@ Eigen::Matrix3d PlaneHomography(const Eigen::Isometry3d& b_from_a,
 
 EarlierPixels TraceBack(const Calibration& calibration, cv::Rect region,
                         const Eigen::Isometry3d& earlier_base_from_base, PlanarWorld world) {
+  if (region.empty()) {
+    return {};
+  }
   const Eigen::Isometry3d& base_from_camera = calibration.base_from_camera;
   const Eigen::Isometry3d earlier_from_camera =
       base_from_camera.inverse() * earlier_base_from_base * base_from_camera;
   const Eigen::Vector3d ahead = base_from_camera.linear().row(0);
   const Eigen::Vector3d up = base_from_camera.linear().row(2);
   const double height_m = base_from_camera.translation().z();
-  const Eigen::Matrix3d via_floor = PlaneHomography(earlier_from_camera, {up, height_m});
-  const Eigen::Matrix3d via_wall =
-      PlaneHomography(earlier_from_camera, {-ahead, world.wall_ahead_m});
-
-  const auto rays = RaysOf(calibration.camera);
-  const ImageProjector projector(calibration.camera);
-  EarlierPixels earlier{.position = cv::Mat2f(region.size(), cv::Vec2f()),
-                        .valid = cv::Mat1b(region.size(), 0)};
-  for (int row = 0; row < region.height; ++row) {
-    for (int col = 0; col < region.width; ++col) {
-      const Eigen::Vector3d ray = (*rays)(region.y + row, region.x + col).cast<double>();
-      const double descent = -up.dot(ray);
-      if (descent <= 0) {
-        continue;
-      }
-      const bool meets_wall = height_m * ahead.dot(ray) > world.wall_ahead_m * descent;
-      if (projector.Project((meets_wall ? via_wall : via_floor) * ray,
-                            earlier.position(row, col))) {
-        earlier.valid(row, col) = 255;
-      }
-    }
+  const Intrinsics& camera = calibration.camera;
+  const RayTransfer transfer{
+      .up = up,
+      .past_foot = std::isinf(world.wall_ahead_m)
+                       ? up
+                       : Eigen::Vector3d(height_m * ahead + world.wall_ahead_m * up),
+      .via_floor = PlaneHomography(earlier_from_camera, {up, height_m}),
+      .via_wall = PlaneHomography(earlier_from_camera, {-ahead, world.wall_ahead_m}),
+      .widest_squared = WidestRaySquared(camera),
+      .pinhole = camera.Distorted() ? Intrinsics{.fx_px = 1, .fy_px = 1} : camera};
+  EarlierPixels earlier{.position = TransferRays(transfer, *RaysOf(camera), region)};
+  if (camera.Distorted()) {
+    ProjectThroughLens(camera, earlier.position);
   }
+  cv::inRange(earlier.position, cv::Scalar(0, 0),
+              cv::Scalar(camera.width_px - 1, camera.height_px - 1), earlier.valid);
   return earlier;
 }
 

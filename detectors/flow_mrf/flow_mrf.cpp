@@ -195,8 +195,7 @@ class FlowMrf final : public Detector {
     for (const float error : errors) {
       energy.preference.push_back(Square(error) - Square(1 - error));
     }
-    for (const auto& [pair, length] : superpixels.Borders()) {
-      const auto [a, b] = pair;
+    for (const auto& [a, b, length] : superpixels.Borders()) {
       const double alike = std::exp(-0.5 * Square((greys[a] - greys[b]) / options_.edge_grey));
       const auto cost = static_cast<float>(options_.lambda * Square(errors[a] - errors[b]) +
                                            options_.smoothness * length * alike);

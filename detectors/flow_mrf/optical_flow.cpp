@@ -1,5 +1,7 @@
 #include "detectors/flow_mrf/optical_flow.h"
 
+#include <algorithm>
+
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/tracking.hpp>
 
@@ -10,19 +12,41 @@ Flow DenseFlow(const cv::Mat2f& shift_px, cv::Rect region) {
   return {shift_px(region), cv::Mat1b(region.size(), 255)};
 }
 
+// The part of the image that bears on the region's flow: a window's margin at the top of the
+// pyramid, and enough for the pyramid to be as deep as on the whole image, on the same grid.
+cv::Rect FarnebackArea(const FlowOptions& options, cv::Size image, cv::Rect region) {
+  constexpr int kLeastSidePx = 32;  // OpenCV builds no smaller level.
+  int scale = 1;
+  while (scale < (1 << options.levels) &&
+         2 * scale * kLeastSidePx <= std::min(image.width, image.height)) {
+    scale *= 2;
+  }
+  const auto widened = [&](int begin, int end, int size) {
+    const int margin = options.window_px * scale;
+    const int least = kLeastSidePx * scale;
+    end = std::min(size, std::max(least, (end + margin + scale - 1) / scale * scale));
+    begin = std::max(0, std::min(begin - margin, end - least)) / scale * scale;
+    return cv::Range(begin, end);
+  };
+  const cv::Range cols = widened(region.x, region.br().x, image.width);
+  const cv::Range rows = widened(region.y, region.br().y, image.height);
+  return {cols.start, rows.start, cols.size(), rows.size()};
+}
+
 Flow Farneback(const FlowOptions& options, const cv::Mat1b& from, const cv::Mat1b& to,
                cv::Rect region) {
+  const cv::Rect area = FarnebackArea(options, from.size(), region);
   // OpenCV damps the flow towards 0 by a fixed amount, which would swamp a faintly textured floor.
   const auto amplified = [&](const cv::Mat1b& grey) {
     cv::Mat1f image;
-    grey.convertTo(image, CV_32F, options.gain);
+    grey(area).convertTo(image, CV_32F, options.gain);
     return image;
   };
   cv::Mat shift_px;
   cv::calcOpticalFlowFarneback(amplified(from), amplified(to), shift_px, /*pyr_scale=*/0.5,
                                options.levels, options.window_px,
                                /*iterations=*/3, /*poly_n=*/5, /*poly_sigma=*/1.1, /*flags=*/0);
-  return DenseFlow(shift_px, region);
+  return DenseFlow(shift_px, region - area.tl());
 }
 
 Flow LucasKanade(const FlowOptions& options, const cv::Mat1b& from, const cv::Mat1b& to,

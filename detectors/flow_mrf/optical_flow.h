@@ -23,7 +23,7 @@ struct Flow {
   cv::Mat1b known;     // Lucas-Kanade knows only the corners that it tracked.
 };
 
-// Flow is found over the whole image, because a pyramid on the region alone would be too shallow
+// It takes whole images, because a pyramid on the region alone would be too shallow
 // for the floor's motion.
 using FlowFinder = std::function<Flow(const cv::Mat1b& from, const cv::Mat1b& to, cv::Rect region)>;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <opencv2/ximgproc/slic.hpp>
 
@@ -19,16 +20,32 @@ Superpixels::Superpixels(const cv::Mat3b& bgr, int seeds, double compactness)
   count_ = 1 + *std::max_element(labels_.begin(), labels_.end());
 }
 
-std::map<std::pair<int, int>, float> Superpixels::Borders() const {
-  std::map<std::pair<int, int>, float> borders;
+std::vector<Superpixels::Border> Superpixels::Borders() const {
+  // Each one has few neighbours, so a short list is quicker to search than a map.
+  std::vector<std::vector<std::pair<int, float>>> neighbours(count_);
+  const auto add_pixel = [&](int lower, int higher) {
+    auto& list = neighbours[lower];
+    auto found = std::ranges::find(list, higher, &std::pair<int, float>::first);
+    if (found == list.end()) {
+      found = list.emplace(found, higher, 0.0F);
+    }
+    found->second += 1.0F / side_px_;
+  };
   for (const cv::Point step : {cv::Point(1, 0), cv::Point(0, 1)}) {
     for (int row = step.y; row < labels_.rows; ++row) {
       for (int col = step.x; col < labels_.cols; ++col) {
         const int a = labels_(row, col);
         if (const int b = labels_(row - step.y, col - step.x); a != b) {
-          borders[std::minmax(a, b)] += 1.0F / side_px_;
+          add_pixel(std::min(a, b), std::max(a, b));
         }
       }
+    }
+  }
+  std::vector<Border> borders;
+  for (int a = 0; a < count_; ++a) {
+    std::ranges::sort(neighbours[a]);
+    for (const auto& [b, length] : neighbours[a]) {
+      borders.push_back({a, b, length});
     }
   }
   return borders;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-#include <utility>
 #include <vector>
 
 #include <opencv2/core.hpp>
@@ -11,12 +9,18 @@ namespace stepbench {
 // SLIC superpixels, and which of them touch.
 class Superpixels {
  public:
+  struct Border {
+    int a = 0;
+    int b = 0;
+    float length = 0;  // In sides of a superpixel.
+  };
+
   Superpixels(const cv::Mat3b& bgr, int seeds, double compactness);
 
   [[nodiscard]] int count() const { return count_; }
 
-  // For each pair that touches, the length of their border in sides of a superpixel.
-  [[nodiscard]] std::map<std::pair<int, int>, float> Borders() const;
+  // One for each pair that touches.
+  [[nodiscard]] std::vector<Border> Borders() const;
 
   // The mean of each one's `known` pixels, or `fallback` if it has none.
   [[nodiscard]] std::vector<float> Means(const cv::Mat1f& values, const cv::Mat1b& known,

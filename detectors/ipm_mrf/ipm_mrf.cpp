@@ -8,11 +8,11 @@
 #include "detectors/common/earlier_frames.h"
 #include "detectors/common/graph_cut.h"
 #include "detectors/common/obstacle_distance.h"
-#include "detectors/common/plane_homography.h"
 #include "detectors/ipm_mrf/border_line.h"
 #include "detectors/ipm_mrf/edge_trigger.h"
 #include "detectors/ipm_mrf/floor_queues.h"
 #include "detectors/ipm_mrf/segmentation.h"
+#include "detectors/ipm_mrf/warp_misfits.h"
 
 namespace stepbench {
 namespace {
@@ -128,7 +128,8 @@ class IpmPipeline {
                                                              const PosedImage& earlier,
                                                              const PosedImage& present,
                                                              const StageSink& stages) const {
-    const cv::Mat1b flagged = Misfits(earlier, present, {});
+    WarpMisfits misfits(options_.warp, calibration_, roi_, earlier, present);
+    const cv::Mat1b flagged = misfits.Under({});
     ShowStage(stages, "floor-misfit", [&] { return flagged.clone(); });
     const int n_floor = cv::countNonZero(flagged);
     if (n_floor <= options_.warp.min_flagged_px) {
@@ -141,15 +142,15 @@ class IpmPipeline {
     ShowStage(stages, "texture",
               [&] { return ScaledToBytes(appearance.texture, 255.0 / (model_.levels() - 1)); });
     CoarseObstacle coarse{flagged, measured.grey, appearance, texture_scale};
-    if (options_.warp.vertical_plane && !StandsUpright(coarse, earlier, present, stages)) {
+    if (options_.warp.vertical_plane && !StandsUpright(coarse, misfits, stages)) {
       return std::nullopt;
     }
     return coarse;
   }
 
   // Sections 4.2 and 4.3.
-  [[nodiscard]] bool StandsUpright(const CoarseObstacle& coarse, const PosedImage& earlier,
-                                   const PosedImage& present, const StageSink& stages) const {
+  [[nodiscard]] bool StandsUpright(const CoarseObstacle& coarse, WarpMisfits& misfits,
+                                   const StageSink& stages) const {
     const auto line = FindBorderLine(model_, coarse.appearance, first_floor_line_, options_.border);
     if (!line) {
       return false;
@@ -163,7 +164,7 @@ class IpmPipeline {
     const int n_floor = cv::countNonZero(coarse.flagged);
     const int last = std::max(first_floor_line_, *line - options_.border.search_rows);
     for (int foot = *line; foot >= last; foot -= kStepRows) {
-      const cv::Mat1b unexplained = Misfits(earlier, present, {.wall_ahead_m = LineAheadM(foot)});
+      const cv::Mat1b unexplained = misfits.Under({.wall_ahead_m = LineAheadM(foot)});
       ShowStage(stages, "wall-misfit", [&] { return unexplained.clone(); });
       const int n_obstacle = cv::countNonZero(unexplained);
       if (n_floor > options_.warp.min_ratio * std::max(n_obstacle, 1)) {
@@ -171,21 +172,6 @@ class IpmPipeline {
       }
     }
     return false;
-  }
-
-  // Sections 4.1 and 4.3: where the present image differs from the one that `world` predicts.
-  [[nodiscard]] cv::Mat1b Misfits(const PosedImage& earlier, const PosedImage& present,
-                                  PlanarWorld world) const {
-    const Eigen::Isometry3d earlier_base_from_base =
-        earlier.odom_from_base.Isometry().inverse() * present.odom_from_base.Isometry();
-    const EarlierPixels source = TraceBack(calibration_, roi_, earlier_base_from_base, world);
-    cv::Mat1b predicted;
-    cv::remap(earlier.grey, predicted, source.position, cv::noArray(), cv::INTER_CUBIC);
-    // The warp magnifies, so a blur before it would leave the two images unequally sharp.
-    cv::Mat1f difference = cv::Mat1f::zeros(roi_.size());
-    cv::subtract(predicted, present.grey(roi_), difference, source.valid, CV_32F);
-    cv::GaussianBlur(difference, difference, {}, options_.warp.blur_px);
-    return (cv::abs(difference) > options_.warp.difference_threshold) & source.valid;
   }
 
   // The floor distance of the top edge of a row of the ROI, at its middle.
