@@ -1,13 +1,14 @@
 // Boykov and Kolmogorov's maximum flow, on a grid whose links need not be stored as a graph.
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <cstdlib>
+#include <cmath>
+#include <cstdint>
 #include <deque>
 #include <limits>
-#include <memory>
-#include <span>
 #include <utility>
+#include <vector>
 
 #include <opencv2/imgproc.hpp>
 
@@ -138,7 +139,7 @@ class GridFlow {
       if constexpr (kTree > 0) {
         std::swap(up, down);
       }
-      path_[path_length_++] = {at, up, down};
+      path_.emplace_back() = {at, up, down};
       least = std::min(least, *up);
     }
     amount = std::min(least, std::abs(grid_.Excess(at)));
@@ -148,10 +149,10 @@ class GridFlow {
   // Through the link from a pixel of the source's tree in direction `d`.
   void Augment(int from, int d) {
     float amount = grid_.Room(from, d);
-    path_length_ = 0;
+    path_.clear();
     const std::array roots = {Climb<1>(from, amount), Climb<-1>(grid_.Next(from, d), amount)};
     grid_.Send(from, d, amount);
-    for (const PathLink& link : std::span(path_.get(), path_length_)) {
+    for (const PathLink& link : path_) {
       *link.room_back += amount;
       *link.room -= amount;
       if (*link.room <= narrow_) {
@@ -237,8 +238,7 @@ class GridFlow {
   std::vector<Depth> depths_;
   std::deque<int> queue_;
   std::vector<int> orphans_;
-  std::unique_ptr<PathLink[]> path_ = std::make_unique_for_overwrite<PathLink[]>(grid_.Count());
-  std::size_t path_length_ = 0;
+  std::vector<PathLink> path_;
   float narrow_ = 0;
   int stamp_ = 0;
 };
