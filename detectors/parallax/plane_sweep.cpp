@@ -20,6 +20,7 @@ constexpr double kBlurRatio = 1.25;  // Between the blurs that upright surfaces 
 constexpr int kMostBlurs = 5;
 constexpr double kDarkNoiseLight = 15;  // Read noise, as the light whose shot noise equals it.
 constexpr float kCostPerMismatch = 1.0F / (kStripPx * kMostPairs);
+constexpr float kUnseenCost = 0.1F;
 
 using CostLine = Eigen::Map<Eigen::ArrayXf>;
 
@@ -61,7 +62,8 @@ PlaneSweep::PlaneSweep(const LevelCamera& camera, const Surfaces& surfaces,
       surfaces_(surfaces),
       options_(options),
       expected_(std::move(expected)),
-      earlier_(pairs.size()) {
+      earlier_(pairs.size()),
+      top_row_(cv::boundingRect(camera.blind() == 0).y) {
   const cv::Mat1f level = WarpToLevel(camera, present.light, LightFromRay(camera, present.lean));
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const ViewPair& pair = pairs[i];
@@ -145,6 +147,15 @@ void PlaneSweep::Costs(int row, cv::Mat1f& costs) const {
   for (int surface = surfaces_.first_upright();
        surface < surfaces_.count() && surfaces_.Nearness(surface, row) < foot_nearness; ++surface) {
     line(surface) = line(surface).max(line(Surfaces::kFloor));
+  }
+  // A camera that looks down has not seen the top of its frame before. What no view contradicts
+  // must not become an obstacle for that.
+  for (const int surface : surfaces_.SeenBy(row)) {
+    const float nearness = surfaces_.Nearness(surface, row);
+    if (surface != Surfaces::kFloor && row >= top_row_ &&
+        earlier_.back().move.Trace(camera_, row, nearness).upper < top_row_) {
+      line(surface) = line(surface).max(line(Surfaces::kFloor) + kUnseenCost);
+    }
   }
   JudgeFloor(row, costs);
 }

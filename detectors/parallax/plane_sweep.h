@@ -44,6 +44,7 @@ class PlaneSweep {
   cv::Mat1f expected_;
   std::map<int, cv::Mat1f> blurred_;
   std::vector<EarlierLevel> earlier_;
+  int top_row_;  // The first that the camera sees.
   cv::Mat1f weight_;
 };
 
