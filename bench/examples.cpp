@@ -130,8 +130,7 @@ std::vector<SequenceClips> GroupBySequence(std::vector<ClipChoice>& choices,
 }  // namespace
 
 void DrawExamples(const std::vector<TrialSpec>& specs, const SourceOpener& open,
-                  const std::filesystem::path& run) {
-  const std::vector<TrialRecord> records = LoadRecords(run);
+                  const std::vector<TrialRecord>& records, const std::filesystem::path& run) {
   std::vector<ClipChoice> choices = ChooseClips(records);
   std::erase_if(choices, [&](const ClipChoice& c) { return SpecOfClip(c, specs) == nullptr; });
   choices.resize(std::min(choices.size(), MostClips(specs.size())));

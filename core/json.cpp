@@ -1,57 +1,95 @@
 #include "core/json.h"
 
+#include <utility>
+#include <vector>
+
 namespace stepbench {
 namespace {
 
-// Follows a parse without building anything. Syntax errors are left to the parse that builds.
-class NestingCheck final : public Json::json_sax_t {
+// Builds what the library's own parser would, but limits the depth and makes each list and object
+// at its final size: an ordered object that grows copies all that its members hold.
+class JsonBuilder {
  public:
-  bool start_object(std::size_t /*size*/) override { return Descend(1); }
-  bool start_array(std::size_t /*size*/) override { return Descend(1); }
-  bool end_object() override { return Descend(-1); }
-  bool end_array() override { return Descend(-1); }
+  // The library calls these by name.
+  // NOLINTBEGIN(readability-identifier-naming)
+  bool null() { return Add(nullptr); }
+  bool boolean(bool value) { return Add(value); }
+  bool number_integer(std::int64_t value) { return Add(value); }
+  bool number_unsigned(std::uint64_t value) { return Add(value); }
+  bool number_float(double value, const std::string& /*text*/) { return Add(value); }
+  bool string(const std::string& value) { return Add(value); }
+  bool binary(Json::binary_t& value) { return Add(std::move(value)); }
+  bool start_object(std::size_t /*size*/) { return Open(); }
+  bool start_array(std::size_t /*size*/) { return Open(); }
 
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(std::int64_t /*value*/) override { return true; }
-  bool number_unsigned(std::uint64_t /*value*/) override { return true; }
-  bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
-  bool string(std::string& /*value*/) override { return true; }
-  bool binary(Json::binary_t& /*value*/) override { return true; }
-  bool key(std::string& /*name*/) override { return true; }
-  bool parse_error(std::size_t /*at*/, const std::string& /*token*/,
-                   const Json::exception& /*error*/) override {
-    return false;
-  }
-
- private:
-  bool Descend(int levels) {
-    constexpr int kDeepest = 32;
-    depth_ += levels;
-    if (depth_ > kDeepest) {
-      throw Json::out_of_range::create(408, "it is nested too deeply", nullptr);
-    }
+  bool key(const std::string& name) {
+    keys_.push_back(name);
     return true;
   }
 
-  int depth_ = 0;
-};
+  bool end_object() {
+    const auto first = values_.begin() + starts_.back();
+    const auto first_key = keys_.end() - (values_.end() - first);
+    Json::object_t object;
+    object.reserve(values_.end() - first);
+    for (auto value = first; value != values_.end(); ++value) {
+      object[first_key[value - first]] = std::move(*value);
+    }
+    keys_.erase(first_key, keys_.end());
+    return Close(std::move(object));
+  }
 
-void RefuseDeepNesting(std::string_view bytes, Json::input_format_t format) {
-  NestingCheck check;
-  Json::sax_parse(bytes, &check, format);
-}
+  bool end_array() {
+    return Close(Json::array_t(std::make_move_iterator(values_.begin() + starts_.back()),
+                               std::make_move_iterator(values_.end())));
+  }
+
+  static bool parse_error(std::size_t /*at*/, const std::string& /*token*/, auto error) {
+    throw std::move(error);
+  }
+  // NOLINTEND(readability-identifier-naming)
+
+  [[nodiscard]] static Json Parse(std::string_view bytes, Json::input_format_t format) {
+    JsonBuilder builder;
+    Json::sax_parse(bytes, &builder, format);
+    return std::move(builder.values_.front());
+  }
+
+ private:
+  template <typename T>
+  bool Add(T&& value) {
+    values_.emplace_back(std::forward<T>(value));
+    return true;
+  }
+
+  bool Open() {
+    if (constexpr std::size_t kDeepest = 32; starts_.size() == kDeepest) {
+      throw Json::out_of_range::create(408, "it is nested too deeply", nullptr);
+    }
+    starts_.push_back(std::ssize(values_));
+    return true;
+  }
+
+  bool Close(Json whole) {
+    values_.resize(starts_.back());
+    starts_.pop_back();
+    return Add(std::move(whole));
+  }
+
+  // Of the lists and objects that are still open, from the outermost in.
+  std::vector<Json> values_;
+  std::vector<std::string> keys_;
+  std::vector<std::ptrdiff_t> starts_;  // In `values_`.
+};
 
 }  // namespace
 
 Json ParseJson(std::string_view text) {
-  RefuseDeepNesting(text, Json::input_format_t::json);
-  return Json::parse(text);
+  return JsonBuilder::Parse(text, Json::input_format_t::json);
 }
 
 Json ParseCbor(std::string_view bytes) {
-  RefuseDeepNesting(bytes, Json::input_format_t::cbor);
-  return Json::from_cbor(bytes);
+  return JsonBuilder::Parse(bytes, Json::input_format_t::cbor);
 }
 
 void to_json(Json& json, const Value& value) {

@@ -77,7 +77,9 @@ FirstDetection FirstDetectionOf(std::span<const TrialRecord* const> records) {
   };
   return {.median_m = reached_by(5),
           .p10_m = reached_by(9),
-          .at_least = trials > 0 && 2 * at_once >= trials};
+          .at_least = trials > 0 && 2 * at_once >= trials,
+          .approached = std::ranges::any_of(
+              records, [](const TrialRecord* record) { return record->approach.size() > 1; })};
 }
 
 }  // namespace stepbench

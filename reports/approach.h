@@ -23,7 +23,8 @@ struct FirstDetection {
   // Reached or bettered by half of the trials, and by nine in ten. None if too few find it at all.
   std::optional<double> median_m;
   std::optional<double> p10_m;
-  bool at_least = false;  // Half found it at once, so starting farther off might give more.
+  bool at_least = false;    // Half found it at once, so starting farther off might give more.
+  bool approached = false;  // Some trial has more than one frame.
 };
 
 [[nodiscard]] std::vector<DistanceBin> DetectionByDistance(

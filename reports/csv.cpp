@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 
+#include "core/parallel.h"
 #include "reports/outcome.h"
 #include "reports/summary_json.h"
 
@@ -25,7 +27,7 @@ std::string CsvLine(const Json& columns, const Json& cells) {
   for (const auto& column : columns.items()) {
     texts.push_back(CsvCell(cells.value(column.key(), Json())));
   }
-  return fmt::format("{}\n", fmt::join(texts, ","));
+  return fmt::to_string(fmt::join(texts, ","));
 }
 
 std::string CsvHeader(const Json& columns) {
@@ -33,7 +35,7 @@ std::string CsvHeader(const Json& columns) {
   for (const auto& column : columns.items()) {
     texts.push_back(CsvText(column.key()));
   }
-  return fmt::format("{}\n", fmt::join(texts, ","));
+  return fmt::to_string(fmt::join(texts, ","));
 }
 
 // {"recall": {"value": 1, "low": 0.6}} gives the cells recall and recall_low.
@@ -67,46 +69,73 @@ Json SummaryColumns(const Summary& summary) {
   return RowCells(SummaryToJson({.detectors = {{.rows = {full}}}})["rows"][0]);
 }
 
-Json FrameCells(const TrialRecord& record, const FrameRecord& frame, bool control) {
-  const FrameShares shares = SharesOf(frame, record.task);
+// What the lines of one record start with.
+Json TrialCells(const TrialRecord& record) {
   Json cells;
   cells["experiment"] = record.experiment;
   cells["detector"] = record.detector;
   cells["task"] = TaskName(record.task);
   cells.update(ConditionToJson(record.condition));
   cells["trial"] = record.trial;
-  cells["control"] = control;
-  cells["frame"] = frame.index;
-  cells["time_s"] = frame.time_s;
-  cells["hit"] = IsHit(frame);
-  cells["stretches"] = frame.stretches;
-  cells["stretches_found"] = shares.stretches.count;
-  cells["false_blob"] = frame.false_blob;
-  cells["true_positives"] = shares.precision.count;
-  cells["false_positives"] = shares.false_positive_rate.count;
-  cells["truths"] = frame.pixels.truths;
-  cells["others"] = frame.pixels.others;
-  cells["strict_true_positives"] = shares.strict_precision.count;
-  cells["strict_false_positives"] = shares.strict_precision.total - shares.strict_precision.count;
-  cells["strict_truths"] = frame.strict_pixels.truths;
-  cells["strict_others"] = frame.strict_pixels.others;
-  cells["true_distance_m"] = frame.true_distance_m;
-  cells["distance_m"] = frame.distance_m;
-  cells["true_height_m"] = control ? std::nullopt : record.true_height_m;
-  cells["height_m"] = frame.height_m;
-  cells["time_ms"] = frame.time_ms;
-  cells["own_time_ms"] = frame.own_time_ms;
-  cells["timed_alone"] = record.timed_alone;
-  cells["failure"] = frame.failure;
   return cells;
 }
 
-Json FrameColumns(const std::vector<TrialRecord>& records) {
+Json TrialColumns(const std::vector<TrialRecord>& records) {
   TrialRecord full;
   for (const TrialRecord& record : records) {
     std::ranges::copy(record.condition, std::back_inserter(full.condition));
   }
-  return FrameCells(full, {}, /*control=*/false);
+  return TrialCells(full);
+}
+
+// Calls `cell(column, value)` for the rest of a line.
+void FrameCells(const TrialRecord& record, const FrameRecord& frame, bool control,
+                const auto& cell) {
+  const FrameShares shares = SharesOf(frame, record.task);
+  cell("control", control);
+  cell("frame", frame.index);
+  cell("time_s", frame.time_s);
+  cell("hit", IsHit(frame));
+  cell("stretches", frame.stretches);
+  cell("stretches_found", shares.stretches.count);
+  cell("false_blob", frame.false_blob);
+  cell("true_positives", shares.precision.count);
+  cell("false_positives", shares.false_positive_rate.count);
+  cell("truths", frame.pixels.truths);
+  cell("others", frame.pixels.others);
+  cell("strict_true_positives", shares.strict_precision.count);
+  cell("strict_false_positives", shares.strict_precision.total - shares.strict_precision.count);
+  cell("strict_truths", frame.strict_pixels.truths);
+  cell("strict_others", frame.strict_pixels.others);
+  cell("true_distance_m", frame.true_distance_m);
+  cell("distance_m", frame.distance_m);
+  cell("true_height_m", control ? std::nullopt : record.true_height_m);
+  cell("height_m", frame.height_m);
+  cell("time_ms", frame.time_ms);
+  cell("own_time_ms", frame.own_time_ms);
+  cell("timed_alone", record.timed_alone);
+  cell("failure", frame.failure);
+}
+
+std::string FrameLines(const Json& columns, const TrialRecord& record) {
+  const std::string start = CsvLine(columns, TrialCells(record));
+  std::string lines;
+  const auto add_cell = [&]<typename T>(std::string_view /*column*/, const T& value) {
+    lines += ',';
+    if constexpr (std::integral<T>) {
+      lines += fmt::to_string(value);
+    } else {
+      lines += CsvCell(value);
+    }
+  };
+  for (const bool control : {false, true}) {
+    for (const FrameRecord& frame : control ? record.control_frames : record.frames) {
+      lines += start;
+      FrameCells(record, frame, control, add_cell);
+      lines += '\n';
+    }
+  }
+  return lines;
 }
 
 }  // namespace
@@ -125,21 +154,27 @@ std::string CsvText(std::string_view text) {
 std::string SummaryCsv(const Summary& summary) {
   const Json columns = SummaryColumns(summary);
   const Json json = SummaryToJson(summary);
-  std::string text = CsvHeader(columns);
+  std::string text = CsvHeader(columns) + '\n';
   for (const Json& row : json["rows"]) {
-    text += CsvLine(columns, RowCells(row));
+    text += CsvLine(columns, RowCells(row)) + '\n';
   }
   return text;
 }
 
 std::string FramesCsv(const std::vector<TrialRecord>& records) {
-  const Json columns = FrameColumns(records);
+  const Json columns = TrialColumns(records);
   std::string text = CsvHeader(columns);
-  for (const TrialRecord& record : records) {
-    for (const bool control : {false, true}) {
-      for (const FrameRecord& frame : control ? record.control_frames : record.frames) {
-        text += CsvLine(columns, FrameCells(record, frame, control));
-      }
+  FrameCells({}, {}, /*control=*/false, [&](std::string_view column, const auto& /*value*/) {
+    text += fmt::format(",{}", column);
+  });
+  text += '\n';
+  constexpr std::size_t kBatch = 1024;  // Records whose lines are held apart at one time.
+  for (std::size_t first = 0; first < records.size(); first += kBatch) {
+    std::vector<std::string> lines(std::min(kBatch, records.size() - first));
+    ParallelFor(static_cast<int>(lines.size()),
+                [&](int i) { lines[i] = FrameLines(columns, records[first + i]); });
+    for (const std::string& of_record : lines) {
+      text += of_record;
     }
   }
   return text;

@@ -15,8 +15,30 @@ namespace {
 
 using RecordsOfRow = std::vector<const TrialRecord*>;
 
-// The swept height, or else the true one if the trials agree on it. Objects at their own sizes
-// don't.
+bool IsObjectAtOwnSize(const TrialRecord& record,
+                       const std::vector<ExperimentIdentity>& experiments) {
+  const auto experiment =
+      std::ranges::find(experiments, record.experiment, &ExperimentIdentity::name);
+  if (experiment == experiments.end()) {
+    return false;
+  }
+  const auto setting = [&](const std::string& key) {  // As TOML.
+    const auto axis = std::ranges::find(record.condition, key, &Condition::value_type::first);
+    if (axis != record.condition.end()) {
+      return axis->second.Toml();
+    }
+    return experiment->given.contains(key) && experiment->settings.contains(key)
+               ? experiment->settings.at(key)
+               : "";
+  };
+  const std::string family = setting("scene.family");
+  const bool is_object = family == R"("obstacle")" ||
+      (family == R"("mesh")" && setting("scene.mesh_role") != R"("world")");
+  const std::string height = setting(std::string(kHeightKey));
+  return is_object && height.find_first_not_of("0.") == std::string::npos;  // Absent, or 0.
+}
+
+// The swept height, or else the true one if the trials agree on it.
 std::optional<double> HeightOfRow(const RecordsOfRow& row) {
   constexpr double kStepsPerMetre = 1e4;
   for (const auto& [key, value] : row.front()->condition) {
@@ -45,7 +67,8 @@ struct HeightCurve {
   std::vector<HeightTrial> trials;
 };
 
-std::vector<HeightCurve> HeightCurves(const std::vector<TrialRecord>& records) {
+std::vector<HeightCurve> HeightCurves(const std::vector<TrialRecord>& records,
+                                      const std::vector<ExperimentIdentity>& experiments) {
   std::map<std::array<int, 3>, RecordsOfRow> rows;
   for (const TrialRecord& record : records) {
     if (record.applicable) {
@@ -57,7 +80,7 @@ std::vector<HeightCurve> HeightCurves(const std::vector<TrialRecord>& records) {
   std::map<std::tuple<int, int, std::string>, std::size_t> places;
   for (const auto& [indices, row] : rows) {
     const std::optional<double> height_m = HeightOfRow(row);
-    if (!height_m) {
+    if (!height_m || IsObjectAtOwnSize(*row.front(), experiments)) {
       continue;
     }
     const Condition point = WithoutHeight(row.front()->condition);
@@ -157,18 +180,21 @@ std::string_view MinHeight::StatusName() const {
   return kNames.at(static_cast<std::size_t>(status));
 }
 
-std::string MinHeight::Sentence() const {
+std::string MinHeight::Finding() const {
   constexpr std::array kWords = {MeasuredWords, BelowRangeWords, AboveRangeWords, UnreliableWords};
-  std::string sentence =
-      fmt::format("{} {}.", detector, kWords.at(static_cast<std::size_t>(status))(*this));
-  if (!enough_trials) {
-    sentence += " There were too few trials to be sure";
-    sentence += status == HeightStatus::kMeasured || status == HeightStatus::kBelowRange
-                    ? fmt::format(": showing 90% takes {0} hits in {0}, and more after a miss.",
-                                  kTrialsToShowRate)
-                    : ".";
-  }
-  return sentence;
+  return fmt::format("{} {}.", detector, kWords.at(static_cast<std::size_t>(status))(*this));
+}
+
+std::string MinHeight::Sentence() const {
+  const bool works = status == HeightStatus::kMeasured || status == HeightStatus::kBelowRange;
+  return enough_trials ? Finding() : Finding() + " " + TooFewTrialsSentence(works);
+}
+
+std::string TooFewTrialsSentence(bool to_show_rate) {
+  return "There were too few trials to be sure" +
+         (to_show_rate ? fmt::format(": showing 90% takes {0} hits in {0}, and more after a miss.",
+                                     kTrialsToShowRate)
+                       : ".");
 }
 
 Condition WithoutHeight(Condition condition) {
@@ -176,9 +202,10 @@ Condition WithoutHeight(Condition condition) {
   return condition;
 }
 
-std::vector<MinHeight> MinHeights(const std::vector<TrialRecord>& records) {
+std::vector<MinHeight> MinHeights(const std::vector<TrialRecord>& records,
+                                  const std::vector<ExperimentIdentity>& experiments) {
   std::vector<MinHeight> fits;
-  for (const HeightCurve& curve : HeightCurves(records)) {
+  for (const HeightCurve& curve : HeightCurves(records, experiments)) {
     if (std::optional<MinHeight> fit = FitMinHeight(curve.trials)) {
       fit->experiment = curve.first->experiment;
       fit->detector = curve.first->detector;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reports/record.h"
+#include "reports/run_info.h"
 #include "reports/statistics.h"
 
 namespace stepbench {
@@ -50,12 +51,20 @@ struct MinHeight {
 
   // The answer for a reader, with its caveats. It names the detector but not the experiment.
   [[nodiscard]] std::string Sentence() const;
+
+  // The same without the caveat about too few trials.
+  [[nodiscard]] std::string Finding() const;
 };
+
+// With `to_show_rate`, it also says how many it takes.
+[[nodiscard]] std::string TooFewTrialsSentence(bool to_show_rate);
 
 [[nodiscard]] Condition WithoutHeight(Condition condition);
 
 // One for each experiment, detector and point of the other axes that has a hazard of known height,
-// in the order of the suite.
-[[nodiscard]] std::vector<MinHeight> MinHeights(const std::vector<TrialRecord>& records);
+// in the order of the suite. An object left at its own size has none; `experiments` show which are.
+[[nodiscard]] std::vector<MinHeight> MinHeights(
+    const std::vector<TrialRecord>& records,
+    const std::vector<ExperimentIdentity>& experiments = {});
 
 }  // namespace stepbench

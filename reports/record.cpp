@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/json.h"
+#include "core/parallel.h"
 #include "reports/partial_run.h"
 
 namespace stepbench {
@@ -104,6 +105,7 @@ void Decode(const Json& json, T& value) {
   if constexpr (HasFields<T>) {
     Fields(value, [&](const char* key, auto& member) { Decode(json.at(key), member); });
   } else if constexpr (ListWithFields<T>) {
+    value.reserve(json.size());
     for (const Json& item : json) {
       Decode(item, value.emplace_back());
     }
@@ -163,17 +165,19 @@ std::optional<TrialRecord> FindRecord(const std::filesystem::path& run, const Re
 }
 
 std::vector<TrialRecord> LoadRecords(const std::filesystem::path& run) {
-  std::vector<TrialRecord> records;
+  std::vector<std::string> files;
   std::error_code absent;  // Refused below, as an empty folder is.
   for (const auto& entry : std::filesystem::directory_iterator(run / "records", absent)) {
     if (entry.path().extension() == ".json") {
-      records.push_back(LoadRecord(entry.path()));
+      files.push_back(entry.path());
     }
   }
-  if (records.empty()) {
+  if (files.empty()) {
     throw InputError("{} holds no records. Name a folder written by `stepbench run` or `score`.",
                      run.string());
   }
+  std::vector<TrialRecord> records(files.size());
+  ParallelFor(static_cast<int>(files.size()), [&](int i) { records[i] = LoadRecord(files[i]); });
   std::ranges::sort(records, {}, [](const TrialRecord& record) {
     return std::tuple(record.experiment_index, record.detector_index, record.condition_index,
                       record.trial);

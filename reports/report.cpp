@@ -6,9 +6,8 @@
 
 namespace stepbench {
 
-Summary WriteReports(const std::filesystem::path& run) {
-  const std::vector<TrialRecord> records = LoadRecords(run);
-  Summary summary = Summarise(records);
+Summary WriteReports(const std::filesystem::path& run, const std::vector<TrialRecord>& records) {
+  Summary summary = Summarise(records, LoadIdentities(run));
   WriteJson(run / "summary.json", SummaryToJson(summary));
   WriteFile(run / "summary.csv", SummaryCsv(summary));
   WriteFile(run / "frames.csv", FramesCsv(records));

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "reports/summary.h"
 
 namespace stepbench {
 
-// Writes summary.json, summary.csv, frames.csv and report.html from the records saved in `run`.
-Summary WriteReports(const std::filesystem::path& run);
+// Writes summary.json, summary.csv, frames.csv and report.html from the records of `run`.
+Summary WriteReports(const std::filesystem::path& run, const std::vector<TrialRecord>& records);
 
 }  // namespace stepbench

@@ -1,9 +1,9 @@
 #include "reports/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <cmath>
-#include <functional>
 #include <numeric>
 
 #include "core/random.h"
@@ -24,26 +24,30 @@ std::optional<double> RatioOver(std::span<const Share> trials, std::span<const i
   return sum.Ratio();
 }
 
-// A statistic of some picks among `count` trials, with its percentile interval. Resamples for which
-// it is undefined are left out.
-template <typename Statistic>
-std::optional<Estimate> Bootstrap(int count, const Statistic& statistic) {
+// Each `statistic(index, picks)` of some picks among `count` trials, with its percentile interval.
+// Resamples for which one is undefined are left out of its interval.
+std::vector<std::optional<Estimate>> Bootstrap(std::size_t count, std::size_t statistics,
+                                               const auto& statistic) {
   std::vector<int> picks(count);
-  std::iota(picks.begin(), picks.end(), 0);
-  const std::optional<double> value = statistic(picks);
-  if (!value) {
-    return std::nullopt;
-  }
+  std::vector<std::vector<double>> values(statistics);
   Random random = Random(0).Fork("bootstrap");
-  std::vector<double> values;
   for (int resample = 0; resample < kResamples; ++resample) {
-    std::ranges::generate(picks, [&] { return random.Below(count); });
-    if (const std::optional<double> drawn = statistic(picks)) {
-      values.push_back(*drawn);
+    std::ranges::generate(picks, [&] { return random.Below(static_cast<int>(count)); });
+    for (std::size_t i = 0; i < statistics; ++i) {
+      if (const std::optional<double> drawn = statistic(i, picks)) {
+        values[i].push_back(*drawn);
+      }
     }
   }
-  std::ranges::sort(values);
-  return Estimate{*value, Quantile(values, kTail), Quantile(values, 1 - kTail)};
+  std::iota(picks.begin(), picks.end(), 0);
+  std::vector<std::optional<Estimate>> estimates(statistics);
+  for (std::size_t i = 0; i < statistics; ++i) {
+    if (const std::optional<double> value = statistic(i, picks)) {
+      std::ranges::sort(values[i]);
+      estimates[i] = Estimate{*value, Quantile(values[i], kTail), Quantile(values[i], 1 - kTail)};
+    }
+  }
+  return estimates;
 }
 
 }  // namespace
@@ -74,24 +78,31 @@ Estimate PoissonRate(Share share) {
 }
 
 std::optional<Estimate> PooledRatio(std::span<const Share> trials) {
-  std::optional<Estimate> ratio =
-      Bootstrap(static_cast<int>(trials.size()), std::bind_front(RatioOver, trials));
-  if (std::ranges::count_if(trials, [](const Share& trial) { return trial.total > 0; }) == 1) {
-    ratio->low = 0;
-    ratio->high = 1;
+  return PooledRatios(std::array{std::vector(trials.begin(), trials.end())}).front();
+}
+
+std::vector<std::optional<Estimate>> PooledRatios(std::span<const std::vector<Share>> figures) {
+  std::vector<std::optional<Estimate>> ratios = Bootstrap(
+      figures.front().size(), figures.size(),
+      [&](std::size_t i, std::span<const int> picks) { return RatioOver(figures[i], picks); });
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    if (std::ranges::count_if(figures[i], [](Share trial) { return trial.total > 0; }) == 1) {
+      ratios[i]->low = 0;
+      ratios[i]->high = 1;
+    }
   }
-  return ratio;
+  return ratios;
 }
 
 std::optional<Estimate> PairedDifference(std::span<const Share> first,
                                          std::span<const Share> second) {
   assert(first.size() == second.size());
-  std::optional<Estimate> difference =
-      Bootstrap(static_cast<int>(first.size()), [&](std::span<const int> picks) {
-        const std::optional<double> a = RatioOver(first, picks);
-        const std::optional<double> b = RatioOver(second, picks);
-        return a && b ? std::optional(*a - *b) : std::nullopt;
-      });
+  const auto first_less_second = [&](std::size_t /*index*/, std::span<const int> picks) {
+    const std::optional<double> a = RatioOver(first, picks);
+    const std::optional<double> b = RatioOver(second, picks);
+    return a && b ? std::optional(*a - *b) : std::nullopt;
+  };
+  std::optional<Estimate> difference = Bootstrap(first.size(), 1, first_less_second).front();
   // If so few trials all favour one side, that still happens by chance more than 5% of the time.
   if (constexpr std::size_t kFewest = 6; difference && first.size() < kFewest) {
     difference->low = -1;

@@ -47,6 +47,10 @@ struct ErrorSpread {
 // trials. One trial shows nothing of the spread, so its interval is [0, 1].
 [[nodiscard]] std::optional<Estimate> PooledRatio(std::span<const Share> trials);
 
+// The same for several figures of the same trials, which share the cost of drawing them.
+[[nodiscard]] std::vector<std::optional<Estimate>> PooledRatios(
+    std::span<const std::vector<Share>> figures);
+
 // One pooled ratio less another over the same trials, which the bootstrap draws together. With
 // fewer than six trials the interval is [-1, 1].
 [[nodiscard]] std::optional<Estimate> PairedDifference(std::span<const Share> first,

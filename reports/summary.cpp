@@ -4,10 +4,10 @@
 #include <cmath>
 #include <functional>
 #include <map>
-#include <ranges>
 #include <set>
 #include <tuple>
 
+#include "core/parallel.h"
 #include "reports/outcome.h"
 
 namespace stepbench {
@@ -72,13 +72,23 @@ FramePool DistinctControlFrames(const RecordGroup& records) {
 }
 
 // Trial k has the same layout in every condition, so all its frames are drawn together.
-std::optional<Estimate> RatioOver(const FramePool& pool, Share FrameShares::* share) {
-  std::map<int, Share> by_trial;
+std::vector<std::optional<Estimate>> RatiosOver(const FramePool& pool,
+                                                const std::vector<Share FrameShares::*>& shares) {
+  std::map<int, FrameShares> by_trial;
   for (const auto& [record, frame] : pool) {
-    by_trial[record->trial] += SharesOf(*frame, record->task).*share;
+    const FrameShares of_frame = SharesOf(*frame, record->task);
+    FrameShares& sums = by_trial[record->trial];
+    for (const auto share : shares) {
+      sums.*share += of_frame.*share;
+    }
   }
-  const auto trials = std::views::values(by_trial);
-  return PooledRatio(std::vector(trials.begin(), trials.end()));
+  std::vector<std::vector<Share>> figures(shares.size());
+  for (const auto& [trial, sums] : by_trial) {
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      figures[i].push_back(sums.*shares[i]);
+    }
+  }
+  return PooledRatios(figures);
 }
 
 void AddErrors(const FramePool& pool, PooledFigures& figures) {
@@ -133,16 +143,16 @@ std::optional<Estimate> RateOver(const RecordGroup& records,
   return WilsonRate(share);
 }
 
-FramePool AllFrames(const RecordGroup& records) {
+FramePool AllFrames(const RecordGroup& records, const FramePool& controls) {
   FramePool all = HazardFrames(records);
-  std::ranges::copy(DistinctControlFrames(records), std::back_inserter(all));
+  all.insert(all.end(), controls.begin(), controls.end());
   return all;
 }
 
 std::vector<Failure> FailuresOf(const RecordGroup& records) {
   constexpr std::size_t kMostFailures = 10;
   std::vector<Failure> failures;
-  for (const auto& [record, frame] : AllFrames(records)) {
+  for (const auto& [record, frame] : AllFrames(records, DistinctControlFrames(records))) {
     const auto known = std::ranges::find(failures, frame->failure, &Failure::message);
     if (known != failures.end()) {
       ++known->frames;
@@ -174,15 +184,19 @@ std::vector<AtThreshold> ThresholdsOf(const RecordGroup& records) {
 PooledFigures PoolFigures(const RecordGroup& records) {
   const FramePool hazards = HazardFrames(Impassable(records));
   const FramePool controls = DistinctControlFrames(records);
-  const FramePool all = AllFrames(records);
+  const FramePool all = AllFrames(records, controls);
+  const std::vector<std::optional<Estimate>> ratios = RatiosOver(
+      hazards, {&FrameShares::precision, &FrameShares::recall, &FrameShares::false_positive_rate,
+                &FrameShares::strict_precision, &FrameShares::strict_recall});
 
   PooledFigures figures{
-      .precision = RatioOver(hazards, &FrameShares::precision),
-      .recall = RatioOver(hazards, &FrameShares::recall),
-      .false_positive_rate = RatioOver(hazards, &FrameShares::false_positive_rate),
-      .strict_precision = RatioOver(hazards, &FrameShares::strict_precision),
-      .strict_recall = RatioOver(hazards, &FrameShares::strict_recall),
-      .hazard_free_false_positive_rate = RatioOver(controls, &FrameShares::false_positive_rate),
+      .precision = ratios[0],
+      .recall = ratios[1],
+      .false_positive_rate = ratios[2],
+      .strict_precision = ratios[3],
+      .strict_recall = ratios[4],
+      .hazard_free_false_positive_rate =
+          RatiosOver(controls, {&FrameShares::false_positive_rate}).front(),
       .time = TimingOf(all, &FrameRecord::time_ms),
       .own_time = TimingOf(all, &FrameRecord::own_time_ms),
       .nuisance_rate = RateOver(Where(records, &TrialRecord::passable), &TrialOutcome::detected),
@@ -211,16 +225,21 @@ SummaryRow SummariseCondition(const RecordGroup& records) {
 DetectorSummary SummariseDetector(const RecordGroup& records) {
   const TrialRecord& first = *records.front();
   const RecordGroup applicable = Where(records, &TrialRecord::applicable);
+  const std::vector<RecordGroup> rows =
+      GroupBy(records, [](const TrialRecord& record) { return record.condition_index; });
   DetectorSummary summary{.experiment = first.experiment,
                           .detector = first.detector,
                           .task = first.task,
-                          .total = PoolFigures(applicable),
-                          .thresholds = ThresholdsOf(applicable),
-                          .failures = FailuresOf(applicable)};
-  const auto condition = [](const TrialRecord& record) { return record.condition_index; };
-  for (const RecordGroup& group : GroupBy(records, condition)) {
-    summary.rows.push_back(SummariseCondition(group));
-  }
+                          .rows = std::vector<SummaryRow>(rows.size())};
+  ParallelFor(static_cast<int>(rows.size()) + 1, [&](int job) {
+    if (job == 0) {
+      summary.total = PoolFigures(applicable);
+      summary.thresholds = ThresholdsOf(applicable);
+      summary.failures = FailuresOf(applicable);
+    } else {
+      summary.rows[job - 1] = SummariseCondition(rows[job - 1]);
+    }
+  });
   return summary;
 }
 
@@ -234,13 +253,14 @@ int Summary::FailedFrames() const {
   return count;
 }
 
-Summary Summarise(const std::vector<TrialRecord>& records) {
+Summary Summarise(const std::vector<TrialRecord>& records,
+                  const std::vector<ExperimentIdentity>& experiments) {
   RecordGroup all(records.size());
   std::ranges::transform(records, all.begin(), [](const TrialRecord& record) { return &record; });
   const auto detector = [](const TrialRecord& record) {
     return std::pair(record.experiment_index, record.detector_index);
   };
-  Summary summary{.min_heights = MinHeights(records)};
+  Summary summary{.min_heights = MinHeights(records, experiments)};
   for (const RecordGroup& group : GroupBy(all, detector)) {
     summary.detectors.push_back(SummariseDetector(group));
   }

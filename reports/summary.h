@@ -83,6 +83,7 @@ struct Summary {
 };
 
 // The order of the records does not matter.
-[[nodiscard]] Summary Summarise(const std::vector<TrialRecord>& records);
+[[nodiscard]] Summary Summarise(const std::vector<TrialRecord>& records,
+                                const std::vector<ExperimentIdentity>& experiments = {});
 
 }  // namespace stepbench

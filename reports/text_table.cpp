@@ -152,7 +152,8 @@ std::string NotesText(const DetectorSummary& detector) {
   const PooledFigures& total = detector.total;
   std::string text;
   if (std::ranges::any_of(detector.rows, [](const SummaryRow& row) {
-        return row.by_distance.size() > 2 && row.first_detection.median_m;
+        const FirstDetection& first = row.first_detection;
+        return row.by_distance.size() > 2 && first.approached && first.median_m;
       })) {
     std::vector<std::string> distances(detector.rows.size());
     std::ranges::transform(detector.rows, distances.begin(), FirstDetectionText);
@@ -178,10 +179,9 @@ std::string MinHeightsText(const DetectorSummary& detector, const Summary& summa
   std::string text;
   for (const MinHeight& height : summary.min_heights) {
     if (height.experiment == detector.experiment && height.detector == detector.detector) {
-      text += WrapLine(
-          height.condition.empty()
-              ? "  " + height.Sentence()
-              : fmt::format("  At {}: {}", ConditionText(height.condition), height.Sentence()));
+      const std::string place =
+          height.condition.empty() ? "" : fmt::format("At {}: ", ConditionText(height.condition));
+      text += WrapLine("  " + place + height.Finding() + (height.enough_trials ? "" : "*"));
     }
   }
   return text;
@@ -226,6 +226,9 @@ std::string SummaryTable(const Summary& summary) {
   for (const DetectorSummary& detector : summary.detectors) {
     tables.push_back(TitleText(detector) + RowsText(detector) + MinHeightsText(detector, summary) +
                      NotesText(detector) + FailuresText(detector.total));
+  }
+  if (!std::ranges::all_of(summary.min_heights, &MinHeight::enough_trials)) {
+    tables.push_back(WrapLine("* " + TooFewTrialsSentence(/*to_show_rate=*/true)));
   }
   return fmt::to_string(fmt::join(tables, "\n"));
 }

@@ -72,6 +72,22 @@ ExitStatus ReportTimes(const fs::path& run, const Console& console) {
   return StatusOf(verdict);
 }
 
+ExitStatus ReportRecords(const fs::path& run, const std::vector<TrialRecord>& records,
+                         const Console& console) {
+  const Summary summary = WriteReports(run, records);
+  // A suite's own tables are its result. The rows behind them are in the report.
+  const std::vector<ExtraTable> tables = LoadExtraTables(run);
+  if (tables.empty() || summary.FailedFrames() > 0) {
+    console.out << SummaryTable(summary);
+  }
+  for (const ExtraTable& table : tables) {
+    console.out << '\n' << ExtraTableText(table);
+  }
+  const ExitStatus times = ReportTimes(run, console);
+  console.out << "\nReport: " << fs::absolute(run / "report.html").string() << '\n';
+  return summary.FailedFrames() > 0 ? kIncomplete : times;
+}
+
 }  // namespace
 
 ExitStatus StatusOf(const Verdict& verdict) {
@@ -123,18 +139,7 @@ bool StartRun(const Arguments& arguments, const std::string& suite, int simulato
 
 ExitStatus Report(const fs::path& run, const Console& console) {
   RefusePartOfRun(run);
-  const Summary summary = WriteReports(run);
-  // A suite's own tables are its result. The rows behind them are in the report.
-  const std::vector<ExtraTable> tables = LoadExtraTables(run);
-  if (tables.empty() || summary.FailedFrames() > 0) {
-    console.out << SummaryTable(summary);
-  }
-  for (const ExtraTable& table : tables) {
-    console.out << '\n' << ExtraTableText(table);
-  }
-  const ExitStatus times = ReportTimes(run, console);
-  console.out << "\nReport: " << fs::absolute(run / "report.html").string() << '\n';
-  return summary.FailedFrames() > 0 ? kIncomplete : times;
+  return ReportRecords(run, LoadRecords(run), console);
 }
 
 void RunInto(const std::vector<TrialSpec>& specs, Workload workload, const fs::path& run,
@@ -209,9 +214,10 @@ ExitStatus FinishShard(const fs::path& run, bool failed_frames, const Console& c
 
 ExitStatus FinishRun(const std::vector<TrialSpec>& specs, const Workload& workload,
                      const fs::path& run, const Console& console) {
-  DrawExamples(specs, workload.open, run);
+  const std::vector<TrialRecord> records = LoadRecords(run);
+  DrawExamples(specs, workload.open, records, run);
   MarkFinished(run);
-  return Report(run, console);
+  return ReportRecords(run, records, console);
 }
 
 }  // namespace stepbench

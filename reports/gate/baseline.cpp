@@ -1,6 +1,7 @@
 #include "reports/gate/baseline.h"
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -33,18 +34,27 @@ struct BaselineFile {
   int shares_left = 20'000'000;
 };
 
+// Removes a number and the mark after it from the start of `text`, if they are there.
+bool TakeNumber(std::string_view& text, auto& number, char mark) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(end - text.data());
+  if (error != std::errc() || !text.starts_with(mark)) {
+    return false;
+  }
+  text.remove_prefix(1);
+  return true;
+}
+
 std::vector<Share> ParseTrials(const std::string& text, BaselineFile& file) {
   std::vector<Share> trials;
   std::istringstream words(text);
   for (std::string word; words >> word;) {
-    std::istringstream parts(word.find('*') == std::string::npos ? word + "*1" : word);
+    const std::string whole = word + (word.find('*') == std::string::npos ? "*1 " : " ");
+    std::string_view rest = whole;
     Share share;
-    char slash = 0;
-    char star = 0;
     int repeats = 0;
-    parts >> share.count >> slash >> share.total >> star >> repeats;
-    if (parts.fail() || !parts.eof() || slash != '/' || star != '*' || share.count < 0 ||
-        share.total < 0 || repeats < 1) {
+    if (!TakeNumber(rest, share.count, '/') || !TakeNumber(rest, share.total, '*') ||
+        !TakeNumber(rest, repeats, ' ') || share.count < 0 || share.total < 0 || repeats < 1) {
       throw InputError(R"({} is damaged: "{}" is not COUNT/TOTAL. Make the baseline again.)",
                        file.path.string(), word);
     }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <iterator>
 #include <numeric>
+#include <ranges>
 
 #include "core/random.h"
 
@@ -31,15 +33,43 @@ SwapSigns DrawSwaps(std::size_t trials) {
   return signs;
 }
 
-bool ExceedsMargin(const PairedTest& test, const auto& swapped) {
-  constexpr double kRounding = 1e-12;  // A change of just the margin passes.
+// The sums of both sides in one arrangement.
+struct SideSums {
   Share base;
   Share next;
+};
+
+SideSums ObservedSums(const PairedTest& test) {
+  SideSums sums;
   for (std::size_t trial = 0; trial < test.base.size(); ++trial) {
-    (swapped(trial) ? next : base) += test.base[trial];
-    (swapped(trial) ? base : next) += test.next[trial];
+    sums.base += test.base[trial];
+    sums.next += test.next[trial];
   }
-  const double change = next.Ratio().value_or(NAN) - base.Ratio().value_or(NAN);
+  return sums;
+}
+
+// Trial by trial, which is how the signs lie in memory.
+std::vector<SideSums> SwappedSums(const PairedTest& test, const SwapSigns& signs,
+                                  const std::vector<int>& arrangements) {
+  std::vector<SideSums> sums(arrangements.size(), ObservedSums(test));
+  for (std::size_t trial = 0; trial < test.base.size(); ++trial) {
+    const Share change{test.next[trial].count - test.base[trial].count,
+                       test.next[trial].total - test.base[trial].total};
+    if (change.count == 0 && change.total == 0) {
+      continue;
+    }
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      const std::int64_t swapped = signs[trial][arrangements[i]] < 0 ? 1 : 0;
+      sums[i].base += {swapped * change.count, swapped * change.total};
+      sums[i].next += {-swapped * change.count, -swapped * change.total};
+    }
+  }
+  return sums;
+}
+
+bool ExceedsMargin(const PairedTest& test, const SideSums& sums) {
+  constexpr double kRounding = 1e-12;  // A change of just the margin passes.
+  const double change = sums.next.Ratio().value_or(NAN) - sums.base.Ratio().value_or(NAN);
   return test.worse * change > test.margin + kRounding;
 }
 
@@ -77,9 +107,7 @@ std::vector<double> PairedTest::Worsening() const {
   return parts;
 }
 
-bool PairedTest::BeyondMargin() const {
-  return ExceedsMargin(*this, [](std::size_t) { return false; });
-}
+bool PairedTest::BeyondMargin() const { return ExceedsMargin(*this, ObservedSums(*this)); }
 
 std::vector<double> FamilyWisePValues(const std::vector<PairedTest>& tests) {
   std::vector<double> p_values(tests.size(), 1);
@@ -94,10 +122,13 @@ std::vector<double> FamilyWisePValues(const std::vector<PairedTest>& tests) {
   for (const PairedTest& test : tests) {
     const std::vector<float> evidence = EvidenceOf(test, signs);
     observed.push_back(test.BeyondMargin() ? evidence[0] : 0);
-    for (int i = 0; i < kArrangements; ++i) {
-      if (evidence[i] > strongest[i] &&
-          ExceedsMargin(test, [&](std::size_t trial) { return signs[trial][i] < 0; })) {
-        strongest[i] = evidence[i];
+    std::vector<int> stronger;
+    std::ranges::copy_if(std::views::iota(0, kArrangements), std::back_inserter(stronger),
+                         [&](int i) { return evidence[i] > strongest[i]; });
+    const std::vector<SideSums> sums = SwappedSums(test, signs, stronger);
+    for (std::size_t i = 0; i < stronger.size(); ++i) {
+      if (ExceedsMargin(test, sums[i])) {
+        strongest[stronger[i]] = evidence[stronger[i]];
       }
     }
   }

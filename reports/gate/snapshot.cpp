@@ -181,7 +181,7 @@ GateInput ReadRun(const std::filesystem::path& run) {
   }
   input.snapshot.gaps = GapsOfRun(info, input);
   input.snapshot.entries = GateEntries(input.records);
-  const std::vector<MinHeight> heights = MinHeights(input.records);
+  const std::vector<MinHeight> heights = MinHeights(input.records, input.snapshot.experiments);
   for (GateEntry& entry : input.snapshot.entries) {
     AddMinHeights(heights, entry);
   }

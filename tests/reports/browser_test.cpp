@@ -52,7 +52,7 @@ void WriteOddReport(const std::filesystem::path& run) {
     clip.frames.push_back({index, "", {{"colour", name}, {"depth", name}, {"missed", name}}});
   }
   SaveClips(run, {clip});
-  WriteReports(run);
+  WriteReports(run, LoadRecords(run));
 }
 
 // What the probe saw at each width. Frames set the widths, as a window cannot be that narrow.

@@ -117,6 +117,25 @@ TEST(MinHeight, OneForEachPointWhateverTheOrderOfTheSweep) {
   EXPECT_EQ(fits[1].StatusName(), "above-range");
 }
 
+TEST(MinHeight, AnObjectHasOneOnlyIfItsHeightWasSet) {
+  std::vector<TrialRecord> records = RecordsWithHits({40});
+  ExperimentIdentity experiment{.name = "up",
+                                .settings = {{"scene.family", R"("obstacle")"}},
+                                .given = {"scene.family", "scene.height_m"}};
+  EXPECT_EQ(MinHeights(records, {experiment}).size(), 1);  // Swept.
+  for (TrialRecord& record : records) {
+    record.condition.clear();
+    record.true_height_m = 0.94;
+  }
+  EXPECT_TRUE(MinHeights(records, {experiment}).empty());
+  experiment.settings["scene.height_m"] = "0";
+  EXPECT_TRUE(MinHeights(records, {experiment}).empty());
+  experiment.settings["scene.height_m"] = "0.94";
+  EXPECT_EQ(MinHeights(records, {experiment}).size(), 1);
+  experiment.settings = {{"scene.family", R"("step-up")"}};
+  EXPECT_EQ(MinHeights(records, {experiment}).size(), 1);
+}
+
 TEST(MinHeight, AFixedHeightIsTheTrueOneAndNoHazardGivesNone) {
   std::vector<TrialRecord> records = RecordsWithHits({40});
   for (TrialRecord& record : records) {

@@ -46,7 +46,7 @@ TEST(Reports, SummaryHasNullsWhereNothingWasCounted) {
   TrialRecord meaningless = TrialWith({}, {}, 0, 1);
   meaningless.applicable = false;
   SaveRecord(run.path(), meaningless);
-  WriteReports(run.path());
+  WriteReports(run.path(), LoadRecords(run.path()));
 
   const Json summary = Json::parse(ReadFile(run / "summary.json"));
   const Json nothing = Json::parse(R"({"value": null, "low": null, "high": null})");
@@ -71,7 +71,7 @@ TEST(Reports, UsersTextStaysText) {
   record.detector = R"(=1+2,"x")";
   record.condition = {{"scene.slope_deg", Value{-1.5}}};
   SaveRecord(run.path(), record);
-  WriteReports(run.path());
+  WriteReports(run.path(), LoadRecords(run.path()));
 
   for (const char* name : {"summary.csv", "frames.csv"}) {
     EXPECT_THAT(ReadFile(run / name), testing::HasSubstr(R"(,"'=1+2,""x""",step-edge,-1.5,)"));
@@ -85,7 +85,7 @@ TEST(Reports, PageHoldsItsPicturesLibraryAndRunInfo) {
   SaveClips(run.path(), {{.frames = {{.files = {{"colour", "a.jpg"}, {"depth", "gone.jpg"}}}}}});
   WriteFile(run / "examples/a.jpg", "Man");
   SaveRunInfo(run.path(), {.suite = "quick", .processor = "Z80", .threads = 3});
-  WriteReports(run.path());
+  WriteReports(run.path(), LoadRecords(run.path()));
 
   EXPECT_EQ(LoadRunInfo(run.path()).threads, 3);
   const std::string page = ReadFile(run / "report.html");
@@ -104,7 +104,7 @@ TEST(Reports, PageStaysSmallHoweverManyClipsThereAre) {
     clips.push_back({.frames = {{.files = {{"colour", name}}}}});
   }
   SaveClips(run.path(), clips);
-  WriteReports(run.path());
+  WriteReports(run.path(), LoadRecords(run.path()));
   EXPECT_THAT(std::filesystem::file_size(run / "report.html"),
               testing::AllOf(testing::Gt(3'000'000U), testing::Lt(5'000'000U)));
 }

@@ -125,6 +125,29 @@ TEST(SummaryTable, ShowsHeightsInCentimetres) {
           "     4 cm  not applicable\n  mine finds"));
 }
 
+TEST(SummaryTable, WarnsOfTooFewTrialsOnce) {
+  std::vector<TrialRecord> records(2, TrialWith({FrameWith(0, 10), FrameWith(1, 10)}));
+  records[1].detector = "other";
+  records[1].detector_index = 1;
+  const std::string table = SummaryTable(Summarise(records));
+  EXPECT_EQ(std::ranges::count(table, '*'), 3);
+  EXPECT_THAT(table, testing::HasSubstr("too few trials"));
+  EXPECT_EQ(table.find("too few trials"), table.rfind("too few trials"));
+}
+
+TEST(SummaryTable, GivesFirstDetectionOnlyForAnApproach) {
+  std::vector<TrialRecord> records;
+  for (int trial = 0; trial < 3; ++trial) {
+    records.push_back(TrialWith({FrameWith(0, 10)}, {}, trial));
+    records.back().confirm_s = 0;
+    records.back().approach = {{.distance_m = 1.0 + trial, .found = true}};
+  }
+  const auto gives_it = testing::HasSubstr("first detection");
+  EXPECT_THAT(SummaryTable(Summarise(records)), testing::Not(gives_it));
+  records[0].approach.push_back({.index = 1, .time_s = 0.2, .distance_m = 0.9, .found = true});
+  EXPECT_THAT(SummaryTable(Summarise(records)), gives_it);
+}
+
 TEST(SummaryTable, LongTextFitsATerminal) {
   TrialRecord record = TrialWith({FrameWith(0, 8)});
   record.condition.emplace_back("scene.mesh", Value{std::string(150, 'm')});
