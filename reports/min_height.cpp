@@ -33,7 +33,7 @@ bool IsObjectAtOwnSize(const TrialRecord& record,
   };
   const std::string family = setting("scene.family");
   const bool is_object = family == R"("obstacle")" ||
-      (family == R"("mesh")" && setting("scene.mesh_role") != R"("world")");
+                         (family == R"("mesh")" && setting("scene.mesh_role") != R"("world")");
   const std::string height = setting(std::string(kHeightKey));
   return is_object && height.find_first_not_of("0.") == std::string::npos;  // Absent, or 0.
 }

@@ -1,12 +1,9 @@
-#include <array>
-
 #include "bench/cli/commands.h"
 #include "bench/cli/output.h"
 #include "bench/cli/run_folder.h"
 #include "bench/worse_frames.h"
 #include "core/error.h"
 #include "core/files.h"
-#include "core/parallel.h"
 #include "reports/gate/baseline.h"
 #include "reports/gate/compare.h"
 #include "reports/gate/writers.h"
@@ -49,11 +46,8 @@ ExitStatus CompareCommand(const Arguments& arguments, const Console& console) {
   const fs::path junit = VerdictFile(arguments, arguments.junit, "junit.xml");
   const fs::path html = VerdictFile(arguments, arguments.html, "compare.html");
 
-  std::array<GateInput, 2> sides;
-  ParallelFor(2, [&](int side) {
-    sides.at(side) = ReadRunOrBaseline(side == 0 ? arguments.base : arguments.run);
-  });
-  const auto& [base, next] = sides;
+  const GateInput base = ReadRunOrBaseline(arguments.base);
+  const GateInput next = ReadRunOrBaseline(arguments.run);
   const Verdict verdict = Compare(base.snapshot, next.snapshot, overrides);
 
   console.out << VerdictText(verdict);

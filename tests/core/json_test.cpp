@@ -6,8 +6,9 @@ namespace stepbench {
 namespace {
 
 TEST(ParseJson, AgreesWithTheLibrary) {
-  for (const char* text : {"3", "[]", R"({"z": {}, "a": [1, -2, 0.5, [null, {"b": true}]], "": "é"})",
-                           R"({"twice": 1, "between": {"twice": 2}, "twice": [3]})"}) {
+  for (const char* text :
+       {"3", "[]", R"({"z": {}, "a": [1, -2, 0.5, [null, {"b": true}]], "": "é"})",
+        R"({"twice": 1, "between": {"twice": 2}, "twice": [3]})"}) {
     EXPECT_EQ(JsonText(ParseJson(text)), JsonText(Json::parse(text)));
   }
   const Json json = {{"bytes", Json::binary({1, 2, 3})}, {"list", {1.5, "text"}}};
