@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/dataset.h"
+#include "bench/micro/image_error.h"
 #include "bench/micro/side_by_side.h"
 #include "core/files.h"
 #include "core/parallel.h"
@@ -40,10 +41,19 @@ BENCHMARK_CAPTURE(SenseDepth, d435, "realsense-d435", "[848, 480]", 424);
 BENCHMARK_CAPTURE(SenseDepth, kinect, "kinect-v1", "[640, 480]", 585);
 BENCHMARK_CAPTURE(SenseDepth, azure, "azure-kinect", "[640, 576]", 417);
 
+// The middle of a frame, because converging all of it would take Cycles most of a minute.
+double ErrorInMiddle(const World& world, int trial) {
+  const Simulation simulation(world, BenchmarkTrial(trial));
+  View view = simulation.ViewpointOf(0).view;
+  view.camera = Intrinsics::Centred({160, 160}, view.camera.fx_px);
+  const std::unique_ptr<Renderer> renderer = world.make_renderer(simulation.scene());
+  return ImageError(view, [&](const View& v) { return renderer->Render(v, true).radiance; });
+}
+
 // What `generate` does at 720x960, from building each scene to writing its files. Both renderers
 // draw the same scenes, after a pass that starts Blender and bakes the textures.
 void GenerateAgainstCycles(benchmark::State& state) {
-  constexpr int kScenes = 8;
+  constexpr int kScenes = 6;
   const TemporaryFolder folder;
   const auto generate = [&](const World& world) {
     return Seconds([&] {
@@ -68,8 +78,10 @@ void GenerateAgainstCycles(benchmark::State& state) {
   state.counters["embree_ms"] = 1000 * embree_s / frames;
   state.counters["cycles_ms"] = 1000 * cycles_s / frames;
   state.counters["ratio"] = cycles_s / embree_s;
+  state.counters["embree_error"] = (ErrorInMiddle(embree, 0) + ErrorInMiddle(embree, 1)) / 2;
+  state.counters["cycles_error"] = (ErrorInMiddle(cycles, 0) + ErrorInMiddle(cycles, 1)) / 2;
 }
-BENCHMARK(GenerateAgainstCycles)->Iterations(2)->UseRealTime();
+BENCHMARK(GenerateAgainstCycles)->Iterations(1)->UseRealTime();
 
 }  // namespace
 }  // namespace stepbench

@@ -17,13 +17,6 @@ RTCDevice Device() {
   return device;
 }
 
-template <typename T>
-void CopyBuffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
-                const std::vector<T>& items) {
-  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), items.size());
-  std::uninitialized_copy(items.begin(), items.end(), static_cast<T*>(buffer));
-}
-
 // Fills the fields that are the same for all our rays, and says which lanes to trace.
 Lanewise<int> Prepare(RayPacket& packet) {
   Lanewise<int> traced;

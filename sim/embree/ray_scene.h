@@ -1,6 +1,6 @@
 #pragma once
 
-// Private to sim/embree/.
+// Private to sim/embree/ and its benchmark.
 
 #include <array>
 #include <limits>
@@ -37,6 +37,13 @@ struct RayPacket : RTCRayHit16 {
     return {hit.Ng_x[lane], hit.Ng_y[lane], hit.Ng_z[lane]};
   }
 };
+
+template <typename T>
+void CopyBuffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
+                const std::vector<T>& items) {
+  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), items.size());
+  std::uninitialized_copy(items.begin(), items.end(), static_cast<T*>(buffer));
+}
 
 // Whether the rays of a packet travel together, which Embree can exploit.
 enum class Coherence : bool { kScattered, kTogether };

@@ -16,6 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<float, kPacketSize> kF;
 constexpr hn::RebindToSigned<decltype(kF)> kI;
+constexpr hn::RebindToUnsigned<decltype(kF)> kU;
 using Floats = hn::Vec<decltype(kF)>;
 using Ints = hn::Vec<decltype(kI)>;
 using Mask = hn::Mask<decltype(kF)>;
@@ -42,7 +43,6 @@ HWY_INLINE Floats3 AddScaled(const Floats3& a, Floats scale, const Floats3& b) {
 }
 
 HWY_INLINE Mask Equal(const unsigned* ids, unsigned id) {
-  constexpr hn::RebindToUnsigned<decltype(kF)> kU;
   return hn::RebindMask(kF, hn::Load(kU, ids) == hn::Set(kU, id));
 }
 
@@ -53,6 +53,42 @@ struct Footprint {
   std::array<Floats, 2> down;
 };
 
+#if HWY_TARGET != HWY_SCALAR
+// Fills each block of four lanes from its own place, given by every fourth entry of `first`.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> LoadBlocks(Tag tag, const std::int32_t* texels, const std::uint32_t* first) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(tag, texels + *first);
+  } else {
+    constexpr hn::Half<Tag> kHalf;
+    return hn::Combine(tag, LoadBlocks(kHalf, texels, first + hn::MaxLanes(kHalf)),
+                       LoadBlocks(kHalf, texels, first));
+  }
+}
+#endif
+
+// Each lane's four texels from `first` on. A load for each lane and a transposition take a fraction
+// of the time of four gathers.
+HWY_INLINE std::array<Ints, 4> LoadQuads(const std::int32_t* texels, Ints first) {
+#if HWY_TARGET == HWY_SCALAR
+  const auto texel = [&](int i) { return hn::Set(kI, texels[hn::GetLane(first) + i]); };
+  return {texel(0), texel(1), texel(2), texel(3)};
+#else
+  Lanewise<std::uint32_t> places;
+  hn::Store(hn::BitCast(kU, first), kU, places.data());
+  const Ints a = LoadBlocks(kI, texels, places.data());
+  const Ints b = LoadBlocks(kI, texels, &places[1]);
+  const Ints c = LoadBlocks(kI, texels, &places[2]);
+  const Ints d = LoadBlocks(kI, texels, &places[3]);
+  const Ints ac_low = hn::InterleaveLower(kI, a, c);
+  const Ints bd_low = hn::InterleaveLower(kI, b, d);
+  const Ints ac_high = hn::InterleaveUpper(kI, a, c);
+  const Ints bd_high = hn::InterleaveUpper(kI, b, d);
+  return {hn::InterleaveLower(kI, ac_low, bd_low), hn::InterleaveUpper(kI, ac_low, bd_low),
+          hn::InterleaveLower(kI, ac_high, bd_high), hn::InterleaveUpper(kI, ac_high, bd_high)};
+#endif
+}
+
 // Adds `weight` times the mean of `taps` bilinear samples, spread along `axis` at one level.
 HWY_INLINE void AddTaps(const TexturePyramid& pyramid, Ints level,
                         const std::array<Floats, 2>& centre, const std::array<Floats, 2>& axis,
@@ -60,8 +96,8 @@ HWY_INLINE void AddTaps(const TexturePyramid& pyramid, Ints level,
   const Ints one = hn::Set(kI, 1);
   const Ints log2_side = hn::Set(kI, pyramid.log2_side) - level;
   const Ints side = one << log2_side;
-  const Ints start = side << log2_side;
   const Ints wrap = side - one;
+  const Ints start = (((side << log2_side) - one) & hn::Set(kI, TexturePyramid::kThird)) + wrap;
   const Floats scale = hn::ConvertTo(kF, side);
   const Floats share = All(1) / taps;
   const float most = hn::GetLane(hn::MaxOfLanes(kF, hn::IfThenElseZero(weight > All(0), taps)));
@@ -72,15 +108,15 @@ HWY_INLINE void AddTaps(const TexturePyramid& pyramid, Ints level,
     const Floats y = (centre[1] + offset * axis[1]) * scale - All(0.5F);
     const Floats right = x - hn::Floor(x);
     const Floats below = y - hn::Floor(y);
-    const Ints col = hn::ConvertTo(kI, hn::Floor(x));
-    const Ints row = hn::ConvertTo(kI, hn::Floor(y));
+    const Ints col = hn::ConvertTo(kI, hn::Floor(x)) & wrap;
+    const Ints row = hn::ConvertTo(kI, hn::Floor(y)) & wrap;
+    const Ints pair = start + (row << log2_side) + row + col;
+    const std::array<Ints, 4> quad = LoadQuads(pyramid.texels.data(), pair + pair);
     const Floats tap_weight = hn::IfThenElseZero(index < taps, weight * share);
     for (int dy = 0; dy < 2; ++dy) {
-      const Ints row_start = start + (((row + hn::Set(kI, dy)) & wrap) << log2_side);
       const Floats row_weight = tap_weight * (dy == 0 ? All(1) - below : below);
       for (int dx = 0; dx < 2; ++dx) {
-        const Ints texel = hn::GatherIndex(kI, pyramid.texels.data(),
-                                           row_start + ((col + hn::Set(kI, dx)) & wrap));
+        const Ints texel = quad[2 * dx + dy];
         const Floats texel_weight = row_weight * (dx == 0 ? All(1) - right : right);
         for (int c = 0; c < 3; ++c) {
           const Ints value = hn::ShiftRightSame(texel, TexturePyramid::kShifts[c]) &
