@@ -62,22 +62,30 @@ class Painter {
   void Blocks(const Bond& bond) {
     const Field whole = light.clone();
     const double texel_m = side_m_ / light.cols;
-    const auto to_joint_m = [&](double at, int count) {
-      return (0.5 - std::abs(at - std::floor(at) - 0.5)) * side_m_ / count;
+    const auto face_at = [&](double at, int count) {  // 0 in a joint, and 1 clear of it.
+      const double gap_m = (0.5 - std::abs(at - std::floor(at) - 0.5)) * side_m_ / count;
+      return std::clamp((gap_m - bond.joint_m / 2) / texel_m + 0.5, 0.0, 1.0);
     };
     std::vector<cv::Vec3d> blocks(bond.across * bond.down);
     for (cv::Vec3d& block : blocks) {
       block = {random_.Spread(1.7 * bond.shades), random_.Spread(0.4 * bond.shades),
                random_.Uniform(0, light.rows)};
     }
-    for (int row = 0; row < light.rows; ++row) {
+    // All rows of a course cross the same blocks and joints.
+    std::vector<std::pair<cv::Vec3d, double>> columns(light.cols);
+    for (int row = 0, laid = -1; row < light.rows; ++row) {
       const double y = (row + 0.5) * bond.down / light.rows;
       const int course = static_cast<int>(y);
-      for (int col = 0; col < light.cols; ++col) {
+      for (int col = 0; course != laid && col < light.cols; ++col) {
         const double x = (col + 0.5) * bond.across / light.cols + bond.stagger * course;
-        const cv::Vec3d& block = blocks[course * bond.across + static_cast<int>(x) % bond.across];
-        const double gap_m = std::min(to_joint_m(x, bond.across), to_joint_m(y, bond.down));
-        const double face = std::clamp((gap_m - bond.joint_m / 2) / texel_m + 0.5, 0.0, 1.0);
+        columns[col] = {blocks[course * bond.across + static_cast<int>(x) % bond.across],
+                        face_at(x, bond.across)};
+      }
+      laid = course;
+      const double row_face = face_at(y, bond.down);
+      for (int col = 0; col < light.cols; ++col) {
+        const auto& [block, column_face] = columns[col];
+        const double face = std::min(row_face, column_face);
         const float grain = whole((row + static_cast<int>(block[2])) % light.rows, col);
         light(row, col) = grain * (bond.joint_light + face * (1 + block[0] - bond.joint_light));
         warmth(row, col) += face * block[1];

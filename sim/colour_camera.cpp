@@ -35,26 +35,25 @@ Radiance Smeared(const Radiance& radiance, const cv::Mat2f& velocity, double shu
                  double readout_s) {
   constexpr int kMostTaps = 24;
   const int taps = std::clamp(cvCeil(cv::norm(velocity, cv::NORM_INF) * shutter_s), 1, kMostTaps);
-  Radiance sum;
-  for (cv::Mat1f& plane : sum) {
-    plane = cv::Mat1f::zeros(velocity.size());
-  }
-  cv::Mat2f source(velocity.size());
-  cv::Mat1f sample;
-  for (int tap = 0; tap < taps; ++tap) {
-    for (int row = 0; row < source.rows; ++row) {
-      const auto time_s = static_cast<float>(((row + 0.5) / source.rows - 0.5) * readout_s +
+  cv::Mat3f sharp;
+  cv::merge(std::vector<cv::Mat>(radiance.begin(), radiance.end()), sharp);
+  cv::Mat3f sum = cv::Mat3f::zeros(sharp.size());
+  ParallelFor(sharp.rows, [&](int row) {
+    cv::Mat2f source(1, sharp.cols);
+    cv::Mat3f sample;
+    for (int tap = 0; tap < taps; ++tap) {
+      const auto time_s = static_cast<float>(((row + 0.5) / sharp.rows - 0.5) * readout_s +
                                              ((tap + 0.5) / taps - 0.5) * shutter_s);
-      for (int col = 0; col < source.cols; ++col) {
-        source(row, col) = cv::Vec2f(col, row) - time_s * velocity(row, col);
+      for (int col = 0; col < sharp.cols; ++col) {
+        source(0, col) = cv::Vec2f(col, row) - time_s * velocity(row, col);
       }
+      cv::remap(sharp, sample, source, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+      cv::scaleAdd(sample, 1.0 / taps, sum.row(row), sum.row(row));
     }
-    for (int c = 0; c < 3; ++c) {
-      cv::remap(radiance[c], sample, source, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
-      cv::scaleAdd(sample, 1.0 / taps, sum[c], sum[c]);
-    }
-  }
-  return sum;
+  });
+  std::vector<cv::Mat> planes;
+  cv::split(sum, planes);
+  return {planes[0], planes[1], planes[2]};
 }
 
 // At a strength of 1, light falls as the fourth power of the cosine of a ray's angle.

@@ -75,24 +75,18 @@ class BareRays {
 // "render" is depth and each pixel's object. "frame" adds the 16-bit image and all of the truth.
 void DepthAgainstBareRays(benchmark::State& state) {
   const World world = WorldOf({"rig.preset=handheld", "rig.depth=ideal"});
-  Eigen::Array3d sum_s = Eigen::Array3d::Zero();
   for (int trial = 0; state.KeepRunning(); ++trial) {
     Simulation simulation(world, BenchmarkTrial(trial));
     const BareRays bare(simulation.scene(), simulation.ViewpointOf(0).view);
-    sum_s += Eigen::Array3d(
-        LeastSeconds(
-            30, [&] { bare.Trace(); },
-            [&] { benchmark::DoNotOptimize(simulation.Render(0, false)); },
-            [&] { benchmark::DoNotOptimize(simulation.Read(0, {.depth = true}, true)); })
-            .data());
+    const std::vector<Timing> times = LeastTimes(
+        30, {[&] { bare.Trace(); }, [&] { benchmark::DoNotOptimize(simulation.Render(0, false)); },
+             [&] { benchmark::DoNotOptimize(simulation.Read(0, {.depth = true}, true)); }});
+    Average(state, "bare", times[0]);
+    Average(state, "render", times[1]);
+    Average(state, "frame", times[2]);
   }
-  const Eigen::Array3d mean_ms = 1000 * sum_s / static_cast<double>(state.iterations());
-  state.counters["bare_Mrays_per_s"] = world.rig.camera.Size().area() / mean_ms[0] / 1000;
-  state.counters["bare_ms"] = mean_ms[0];
-  state.counters["render_ms"] = mean_ms[1];
-  state.counters["frame_ms"] = mean_ms[2];
-  state.counters["render_share"] = mean_ms[0] / mean_ms[1];
-  state.counters["frame_share"] = mean_ms[0] / mean_ms[2];
+  state.counters["render_share"] = state.counters["bare_ms"] / state.counters["render_ms"];
+  state.counters["frame_share"] = state.counters["bare_ms"] / state.counters["frame_ms"];
 }
 BENCHMARK(DepthAgainstBareRays)->Iterations(6)->UseRealTime();
 

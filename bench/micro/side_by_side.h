@@ -1,8 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <chrono>
+#include <ctime>
+#include <functional>
+#include <limits>
+
+#include <benchmark/benchmark.h>
 
 #include "sim/simulation.h"
 
@@ -16,15 +20,34 @@ template <typename Work>
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// The least time of each piece of work. They take turns, after a round that fills the caches.
-template <typename... Work>
-[[nodiscard]] std::array<double, sizeof...(Work)> LeastSeconds(int rounds, const Work&... work) {
-  (work(), ...);
-  std::array least = {Seconds(work)...};
-  for (int round = 1; round < rounds; ++round) {
-    std::ranges::transform(least, std::array{Seconds(work)...}, least.begin(), std::ranges::min);
+struct Timing {
+  double wall_ms = std::numeric_limits<double>::infinity();
+  double cpu_ms = wall_ms;  // Of all threads. A busy machine disturbs it less.
+};
+
+// The least times of each piece of work. They take turns, and the first round fills the caches.
+[[nodiscard]] inline std::vector<Timing> LeastTimes(
+    int rounds, const std::vector<std::function<void()>>& works) {
+  std::vector<Timing> least(works.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < works.size(); ++i) {
+      const std::clock_t start = std::clock();
+      least[i].wall_ms = std::min(least[i].wall_ms, 1000 * Seconds(works[i]));
+      least[i].cpu_ms = std::min(least[i].cpu_ms, 1000.0 * (std::clock() - start) / CLOCKS_PER_SEC);
+    }
   }
   return least;
+}
+
+// Adds to a counter that is printed as its mean over the iterations.
+inline void Average(benchmark::State& state, const std::string& name, double value) {
+  state.counters[name].flags = benchmark::Counter::kAvgIterations;
+  state.counters[name].value += value;
+}
+
+inline void Average(benchmark::State& state, const std::string& name, const Timing& timing) {
+  Average(state, name + "_ms", timing.wall_ms);
+  Average(state, name + "_cpu_ms", timing.cpu_ms);
 }
 
 [[nodiscard]] inline World WorldOf(const std::vector<std::string>& settings) {

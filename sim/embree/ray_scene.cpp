@@ -126,9 +126,17 @@ void RayScene::Intersect(RayPacket& packet, Coherence coherence) const {
 }
 
 void RayScene::Occlude(RayPacket& packet, Coherence coherence) const {
-  // Embree 3.13's coherent occlusion test can loop for ever in a scene that has instances.
-  const bool coherent = coherence == Coherence::kTogether && instances_.empty();
-  Occlude16(Prepare(packet).data(), scene_.get(), coherent, packet.ray);
+  const bool coherent = coherence == Coherence::kTogether;
+  if (!coherent || instances_.empty()) {
+    Occlude16(Prepare(packet).data(), scene_.get(), coherent, packet.ray);
+    return;
+  }
+  // Embree 3.13's coherent occlusion test can loop for ever in a scene that has instances. Its
+  // coherent search for the nearest hit does not, and is faster than the scattered test.
+  Intersect16(Prepare(packet).data(), scene_.get(), coherent, packet);
+  for (int lane = 0; lane < kPacketSize; ++lane) {
+    packet.ray.tfar[lane] = packet.Hit(lane) ? -1 : packet.ray.tfar[lane];
+  }
 }
 
 }  // namespace stepbench

@@ -55,8 +55,10 @@ struct Footprint {
 
 #if HWY_TARGET != HWY_SCALAR
 // Fills each block of four lanes from its own place, given by every fourth entry of `first`.
+// Without `volatile`, GCC picks the places out of a register, which is slower than loading them.
 template <typename Tag>
-HWY_INLINE hn::Vec<Tag> LoadBlocks(Tag tag, const std::int32_t* texels, const std::uint32_t* first) {
+HWY_INLINE hn::Vec<Tag> LoadBlocks(Tag tag, const std::int32_t* texels,
+                                   const volatile std::uint32_t* first) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
     return hn::LoadU(tag, texels + *first);
   } else {

@@ -19,8 +19,9 @@ std::int32_t PackTexel(const cv::Vec3w& rgb) {
 
 void StoreLevel(const cv::Mat3w& level, TexturePyramid& pyramid) {
   const int side = level.rows;
-  cv::Mat2i pairs(side, side + 1,
-                  reinterpret_cast<cv::Vec2i*>(pyramid.texels.data()) + TexturePyramid::FirstPair(side));
+  cv::Mat2i pairs(
+      side, side + 1,
+      reinterpret_cast<cv::Vec2i*>(pyramid.texels.data()) + TexturePyramid::FirstPair(side));
   for (int row = 0; row < side; ++row) {
     const cv::Vec3w* rgb = level[row];
     cv::Vec2i* own = pairs[row];

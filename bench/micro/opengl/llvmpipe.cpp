@@ -18,6 +18,7 @@ Scene WithVases(Scene scene) {
   for (int i = 0; i <= 70; ++i) {
     outline.emplace_back(0.1 + 0.05 * std::sin(i / 11.0) + 0.004 * std::sin(i), i * 0.007);
   }
+  outline.emplace_back(0, outline.back().y());
   Mesh vase = Lathe(outline, 64);
   vase.ComputeNormals();
   const auto mesh = std::make_shared<const Mesh>(std::move(vase));
@@ -46,16 +47,13 @@ Radiance RadianceOf(const cv::Mat4b& bgra) {
 }
 
 // Each side makes an 8-bit sRGB image and depth at 720x960, from a scene that it has prepared.
-// Plain trilinear filtering is llvmpipe at its fastest. STEPBENCH_PICTURES names a folder for them.
-void RenderAgainstLlvmpipe(benchmark::State& state) {
+// Plain trilinear filtering is llvmpipe at its fastest. STEPBENCH_PICTURES names a folder to which
+// the pictures are written.
+void RenderAgainstLlvmpipe(benchmark::State& state, bool with_vases) {
   const World world = WorldOf({"rig.preset=handheld"});
-  const auto add = [&](const char* name, double value) {
-    state.counters[name].flags = benchmark::Counter::kAvgIterations;
-    state.counters[name].value += value;
-  };
   for (int trial = 0; state.KeepRunning(); ++trial) {
     const Simulation simulation(world, BenchmarkTrial(trial));
-    const Scene scene = WithVases(simulation.scene());
+    const Scene scene = with_vases ? WithVases(simulation.scene()) : simulation.scene();
     const View view = simulation.ViewpointOf(0).view;
     const std::unique_ptr<Renderer> renderer = world.make_renderer(scene);
     Rasteriser rasteriser(scene);
@@ -64,27 +62,32 @@ void RenderAgainstLlvmpipe(benchmark::State& state) {
       rasteriser.SetAnisotropy(anisotropy);
       return rasteriser.Draw(v).bgra;
     };
+    const auto rasterised_error = [&](float anisotropy) {
+      return ImageError(view, [&](const View& v) { return RadianceOf(rasterise(v, anisotropy)); });
+    };
 
-    const auto [embree_s, llvmpipe_s, trilinear_s] = LeastSeconds(
-        6, [&] { benchmark::DoNotOptimize(ExposeCleanly(trace(view))); },
-        [&] { rasterise(view, 16); }, [&] { rasterise(view, 1); });
-    add("embree_ms", 1000 * embree_s);
-    add("llvmpipe_ms", 1000 * llvmpipe_s);
-    add("trilinear_ms", 1000 * trilinear_s);
-    add("embree_error", ImageError(view, trace));
-    add("llvmpipe_error", ImageError(view, [&](auto& v) { return RadianceOf(rasterise(v, 16)); }));
-    add("trilinear_error", ImageError(view, [&](auto& v) { return RadianceOf(rasterise(v, 1)); }));
+    const std::vector<Timing> times =
+        LeastTimes(6, {[&] { benchmark::DoNotOptimize(ExposeCleanly(trace(view))); },
+                       [&] { rasterise(view, 16); }, [&] { rasterise(view, 1); }});
+    Average(state, "embree", times[0]);
+    Average(state, "llvmpipe", times[1]);
+    Average(state, "trilinear", times[2]);
+    Average(state, "embree_error", ImageError(view, trace));
+    Average(state, "llvmpipe_error", rasterised_error(16));
+    Average(state, "trilinear_error", rasterised_error(1));
     for (const Object& object : scene.objects) {
-      add("triangles", static_cast<double>(object.mesh->triangles.size()));
+      Average(state, "triangles", static_cast<double>(object.mesh->triangles.size()));
     }
     if (const char* folder = std::getenv("STEPBENCH_PICTURES")) {
-      WriteImage(fmt::format("{}/embree-{}.png", folder, trial), ExposeCleanly(trace(view)));
-      WriteImage(fmt::format("{}/llvmpipe-{}.png", folder, trial), rasterise(view, 16));
+      const auto path = fmt::format("{}/{}-{}", folder, with_vases ? "vases" : "built-in", trial);
+      WriteImage(path + "-embree.png", ExposeCleanly(trace(view)));
+      WriteImage(path + "-llvmpipe.png", rasterise(view, 16));
     }
   }
   state.counters["ratio"] = state.counters["llvmpipe_ms"] / state.counters["embree_ms"];
 }
-BENCHMARK(RenderAgainstLlvmpipe)->Iterations(4)->UseRealTime();
+BENCHMARK_CAPTURE(RenderAgainstLlvmpipe, vases, true)->Iterations(4)->UseRealTime();
+BENCHMARK_CAPTURE(RenderAgainstLlvmpipe, built_in, false)->Iterations(4)->UseRealTime();
 
 }  // namespace
 }  // namespace stepbench
