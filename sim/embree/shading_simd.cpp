@@ -54,40 +54,33 @@ struct Footprint {
 };
 
 #if HWY_TARGET != HWY_SCALAR
-// Fills each block of four lanes from its own place, given by every fourth entry of `first`.
-// Without `volatile`, GCC picks the places out of a register, which is slower than loading them.
+// Fills each block of four lanes with the pairs of texels at the first two of its four places.
 template <typename Tag>
-HWY_INLINE hn::Vec<Tag> LoadBlocks(Tag tag, const std::int32_t* texels,
-                                   const volatile std::uint32_t* first) {
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return hn::LoadU(tag, texels + *first);
+HWY_INLINE hn::Vec<Tag> LoadPairs(Tag tag, const std::int32_t* texels,
+                                  const std::uint32_t* places) {
+  if constexpr (hn::MaxLanes(Tag()) == 2) {
+    return hn::LoadU(tag, texels + *places);
   } else {
     constexpr hn::Half<Tag> kHalf;
-    return hn::Combine(tag, LoadBlocks(kHalf, texels, first + hn::MaxLanes(kHalf)),
-                       LoadBlocks(kHalf, texels, first));
+    constexpr int kStep = hn::MaxLanes(kHalf) == 2 ? 1 : hn::MaxLanes(kHalf);
+    return hn::Combine(tag, LoadPairs(kHalf, texels, places + kStep),
+                       LoadPairs(kHalf, texels, places));
   }
 }
 #endif
 
-// Each lane's four texels from `first` on. A load for each lane and a transposition take a fraction
-// of the time of four gathers.
-HWY_INLINE std::array<Ints, 4> LoadQuads(const std::int32_t* texels, Ints first) {
+// The texel at each place and the one after it. A load for each lane is faster than two gathers.
+HWY_INLINE std::array<Ints, 2> LoadNeighbours(const std::int32_t* texels, Ints place) {
 #if HWY_TARGET == HWY_SCALAR
-  const auto texel = [&](int i) { return hn::Set(kI, texels[hn::GetLane(first) + i]); };
-  return {texel(0), texel(1), texel(2), texel(3)};
+  return {hn::GatherIndex(kI, texels, place), hn::GatherIndex(kI, texels + 1, place)};
 #else
   Lanewise<std::uint32_t> places;
-  hn::Store(hn::BitCast(kU, first), kU, places.data());
-  const Ints a = LoadBlocks(kI, texels, places.data());
-  const Ints b = LoadBlocks(kI, texels, &places[1]);
-  const Ints c = LoadBlocks(kI, texels, &places[2]);
-  const Ints d = LoadBlocks(kI, texels, &places[3]);
-  const Ints ac_low = hn::InterleaveLower(kI, a, c);
-  const Ints bd_low = hn::InterleaveLower(kI, b, d);
-  const Ints ac_high = hn::InterleaveUpper(kI, a, c);
-  const Ints bd_high = hn::InterleaveUpper(kI, b, d);
-  return {hn::InterleaveLower(kI, ac_low, bd_low), hn::InterleaveUpper(kI, ac_low, bd_low),
-          hn::InterleaveLower(kI, ac_high, bd_high), hn::InterleaveUpper(kI, ac_high, bd_high)};
+  hn::Store(hn::BitCast(kU, place), kU, places.data());
+  const Ints a = LoadPairs(kI, texels, places.data());
+  const Ints b = LoadPairs(kI, texels, &places[2]);
+  const Ints lo = hn::InterleaveLower(kI, a, b);
+  const Ints hi = hn::InterleaveUpper(kI, a, b);
+  return {hn::InterleaveLower(kI, lo, hi), hn::InterleaveUpper(kI, lo, hi)};
 #endif
 }
 
@@ -111,14 +104,15 @@ HWY_INLINE void AddTaps(const TexturePyramid& pyramid, Ints level,
     const Floats right = x - hn::Floor(x);
     const Floats below = y - hn::Floor(y);
     const Ints col = hn::ConvertTo(kI, hn::Floor(x)) & wrap;
-    const Ints row = hn::ConvertTo(kI, hn::Floor(y)) & wrap;
-    const Ints pair = start + (row << log2_side) + row + col;
-    const std::array<Ints, 4> quad = LoadQuads(pyramid.texels.data(), pair + pair);
+    const Ints row = hn::ConvertTo(kI, hn::Floor(y));
     const Floats tap_weight = hn::IfThenElseZero(index < taps, weight * share);
     for (int dy = 0; dy < 2; ++dy) {
+      const Ints wrapped = (row + hn::Set(kI, dy)) & wrap;
+      const std::array<Ints, 2> pair =
+          LoadNeighbours(pyramid.texels.data(), start + (wrapped << log2_side) + wrapped + col);
       const Floats row_weight = tap_weight * (dy == 0 ? All(1) - below : below);
       for (int dx = 0; dx < 2; ++dx) {
-        const Ints texel = quad[2 * dx + dy];
+        const Ints texel = pair[dx];
         const Floats texel_weight = row_weight * (dx == 0 ? All(1) - right : right);
         for (int c = 0; c < 3; ++c) {
           const Ints value = hn::ShiftRightSame(texel, TexturePyramid::kShifts[c]) &
