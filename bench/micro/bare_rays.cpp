@@ -81,9 +81,9 @@ void DepthAgainstBareRays(benchmark::State& state) {
     const std::vector<Timing> times = LeastTimes(
         30, {[&] { bare.Trace(); }, [&] { benchmark::DoNotOptimize(simulation.Render(0, false)); },
              [&] { benchmark::DoNotOptimize(simulation.Read(0, {.depth = true}, true)); }});
-    Average(state, "bare", times[0]);
-    Average(state, "render", times[1]);
-    Average(state, "frame", times[2]);
+    Average(state, "bare_ms", times[0].wall_ms);
+    Average(state, "render_ms", times[1].wall_ms);
+    Average(state, "frame_ms", times[2].wall_ms);
   }
   state.counters["render_share"] = state.counters["bare_ms"] / state.counters["render_ms"];
   state.counters["frame_share"] = state.counters["bare_ms"] / state.counters["frame_ms"];

@@ -53,7 +53,8 @@ double ErrorInMiddle(const World& world, int trial) {
 // What `generate` does at 720x960, from building each scene to writing its files. Both renderers
 // draw the same scenes, after a pass that starts Blender and bakes the textures.
 void GenerateAgainstCycles(benchmark::State& state) {
-  constexpr int kScenes = 6;
+  constexpr int kScenes = 4;
+  constexpr int kRepeats = 8;  // Of ours, which is too short to time once.
   const TemporaryFolder folder;
   const auto generate = [&](const World& world) {
     return Seconds([&] {
@@ -71,7 +72,9 @@ void GenerateAgainstCycles(benchmark::State& state) {
   double embree_s = 0;
   double cycles_s = 0;
   while (state.KeepRunning()) {
-    embree_s += generate(embree);
+    for (int repeat = 0; repeat < kRepeats; ++repeat) {
+      embree_s += generate(embree) / kRepeats;
+    }
     cycles_s += generate(cycles);
   }
   const double frames = static_cast<double>(kScenes * state.iterations());

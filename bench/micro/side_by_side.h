@@ -22,7 +22,7 @@ template <typename Work>
 
 struct Timing {
   double wall_ms = std::numeric_limits<double>::infinity();
-  double cpu_ms = wall_ms;  // Of all threads. A busy machine disturbs it less.
+  double cpu_ms = wall_ms;  // Of all threads, to within a tick of the scheduler.
 };
 
 // The least times of each piece of work. They take turns, and the first round fills the caches.
