@@ -81,6 +81,7 @@ ExperimentIdentity EffectiveSettings::Identity(const std::string& name, const Sw
       continue;
     }
     std::vector<std::string> texts;
+    texts.reserve(entry.values.size());
     for (const Value& value : entry.values) {
       texts.push_back(entry.path ? ContentName(value.Text()) : value.Toml());
     }

@@ -45,7 +45,8 @@ HWY_INLINE void TransferLanes(Tag tag, const RayTransfer& transfer, const float*
 
 void TransferRow(const RayTransfer& transfer, const float* ray_x, const float* ray_y, int count,
                  cv::Vec2f* position) {
-  const RayTransfer local = transfer;  // No store can alias it, so it stays in registers.
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): No store can alias a copy.
+  const RayTransfer local = transfer;
   const hn::ScalableTag<double> wide;
   const int lanes = static_cast<int>(hn::Lanes(wide));
   int i = 0;

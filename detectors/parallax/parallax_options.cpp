@@ -53,6 +53,7 @@ void ParallaxOptions::Declare(Options options) {
 
 std::vector<double> ParallaxOptions::BaselinesM(double nearest_floor_m) const {
   std::vector<double> baselines_m;
+  baselines_m.reserve(baselines.size());
   for (const double share : baselines) {
     baselines_m.push_back(share * nearest_floor_m);
   }

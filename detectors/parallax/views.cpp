@@ -18,7 +18,7 @@ constexpr double kWidestTiltRad = 0.035;  // Beyond it, they stand on different 
 }  // namespace
 
 cv::Mat1f SmoothLight(const cv::Mat3b& pinhole) {
-  static const cv::Mat1f kLight = [] {
+  static const cv::Mat1f light_of_level = [] {
     cv::Mat1f light(1, 256);
     for (int level = 0; level < light.cols; ++level) {
       light(level) = kMidLight * std::pow((static_cast<float>(level) + 10) / 138, kGamma);
@@ -26,7 +26,7 @@ cv::Mat1f SmoothLight(const cv::Mat3b& pinhole) {
     return light;
   }();
   cv::Mat3f colour;
-  cv::LUT(pinhole, kLight, colour);
+  cv::LUT(pinhole, light_of_level, colour);
   cv::Mat1f grey;
   cv::cvtColor(colour, grey, cv::COLOR_BGR2GRAY);
   cv::Mat1f doubled;
