@@ -1,7 +1,7 @@
 #include "sim/rig.h"
 
-#include "core/camera_file.h"
 #include "core/units.h"
+#include "sim/rig_camera.h"
 
 namespace stepbench {
 namespace {
@@ -38,48 +38,6 @@ Rig SidewalkRig() {
       .motion = {.speed_mps = 1.5, .rate_hz = 5, .pitch_jitter_deg = 0.1, .roll_jitter_deg = 0.1},
       .hazard_distance_m = 3.6,
       .zone = {.range_m = {1, 3}, .region = {0.25, 0.35, 0.75, 1}}};
-}
-
-// Whether every pixel has a ray. Beyond the radius that it was fitted to, Brown's model may fold.
-bool SeesWholeImage(const Intrinsics& camera) {
-  for (const double x : {0, camera.width_px - 1}) {
-    for (const double y : {0, camera.height_px - 1}) {
-      const Eigen::Vector3d ray = camera.Ray({x, y});
-      if (!((camera.Project(ray) - Eigen::Vector2d(x, y)).norm() < 0.01 &&
-            ray.x() * (x - camera.cx_px) > 0)) {
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
-Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
-  std::filesystem::path file;
-  options.Path("camera", file, "A ROS or OpenCV calibration file, in place of the preset's camera");
-  if (!file.empty()) {
-    camera = ReadCameraFile(file);
-  }
-  if (camera.Size().empty() && !options.Given("resolution_px")) {
-    options.Refuse("camera", "that file gives no image size. Set rig.resolution_px too.");
-  }
-  std::array size = {camera.width_px, camera.height_px};
-  options.Integers("resolution_px", size, {64, 4096}, "Width and height of the images");
-  const cv::Size image(size[0], size[1]);
-  camera = file.empty() ? Intrinsics::Centred(image, camera.fx_px * image.width / camera.width_px)
-                        : FitToImage(camera, image, file);
-
-  const double aspect = camera.fy_px / camera.fx_px;
-  options.Number("focal_px", camera.fx_px, {20, 20000},
-                 "Focal length; by default it keeps the field of view");
-  camera.fy_px = options.Given("focal_px") ? aspect * camera.fx_px : camera.fy_px;
-  options.Numbers("distortion", camera.distortion, {-100, 100}, "Brown's k1, k2, p1, p2 and k3");
-  if (!SeesWholeImage(camera)) {
-    options.Refuse(options.Given("distortion") || file.empty() ? "distortion" : "camera",
-                   "that distortion folds over before the corners of the image. Weaken it, or "
-                   "calibrate again with the target in the corners.");
-  }
-  return camera;
 }
 
 // For sweeps of the mount's height: the same stretch of floor stays in view and is scored.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/camera.h"
+#include "core/options.h"
+
+namespace stepbench {
+
+// Reads the keys of [rig] that describe the image and the lens. `camera` is the preset's.
+[[nodiscard]] Intrinsics ConfigureCamera(Options options, Intrinsics camera);
+
+}  // namespace stepbench
