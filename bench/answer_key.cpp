@@ -15,6 +15,7 @@ struct TaskMasks {
   cv::Mat1b correct;
   cv::Mat1b ignored;
   cv::Mat1b strict_truth;
+  cv::Mat1b in_reach;
 };
 
 TaskMasks StepEdgeMasks(const FrameTruth& frame, const cv::Mat1b& disc) {
@@ -23,6 +24,8 @@ TaskMasks StepEdgeMasks(const FrameTruth& frame, const cv::Mat1b& disc) {
   masks.ignored = Dilated(frame.labels == kObstacle, disc) & ~masks.correct;
   // The patch paper calls a pixel a step if there is one in the 4x4 centre of its patch.
   masks.strict_truth = Dilated(masks.truth, cv::Mat1b::ones(4, 4), {1, 1});
+  // Just past a lip, a pixel sees ground that may be far beyond the range.
+  masks.in_reach = frame.scored | Dilated(frame.lips & frame.scored, disc);
   return masks;
 }
 
@@ -37,7 +40,8 @@ TaskMasks ObstacleMasks(const FrameTruth& frame) {
   return {.truth = truth,
           .correct = truth,
           .ignored = boundary | (frame.labels == kStepTop) | (frame.labels == kBackdrop),
-          .strict_truth = truth};
+          .strict_truth = truth,
+          .in_reach = frame.scored};
 }
 
 // Counts by score / 16.
@@ -65,11 +69,12 @@ AnswerKey::AnswerKey(const FrameTruth& truth, Task task) : labels_(truth.labels)
                               ? StepEdgeMasks(truth, ToleranceDisc(labels_.size()))
                               : ObstacleMasks(truth);
   roles_ = (truth.scored & kScored) | (masks.ignored & kIgnored) | (masks.truth & kTruth) |
-           (masks.correct & kCorrect) | (masks.strict_truth & kStrictTruth);
+           (masks.correct & kCorrect) | (masks.strict_truth & kStrictTruth) |
+           (masks.in_reach & ~masks.ignored & kCounted);
 }
 
 void AnswerKey::CountPixels(const cv::Mat1b& score, FrameRecord& record) const {
-  std::array<ScoreHistogram, 2 * kStrictTruth> by_role = {};
+  std::array<ScoreHistogram, 2 * kCounted> by_role = {};
   for (int row = 0; row < score.rows; ++row) {
     for (int col = 0; col < score.cols; ++col) {
       ++by_role[roles_(row, col)][score(row, col) / kThresholdStep];
@@ -80,7 +85,7 @@ void AnswerKey::CountPixels(const cv::Mat1b& score, FrameRecord& record) const {
     if (is(kScored)) {
       Tally(by_role[role], is(kStrictTruth), is(kStrictTruth), record.strict_pixels);
     }
-    if (is(kScored) && !is(kIgnored)) {
+    if (is(kCounted)) {
       Tally(by_role[role], is(kCorrect), is(kTruth), record.pixels);
     }
   }

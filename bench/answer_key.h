@@ -18,6 +18,8 @@ class AnswerKey {
     kTruth = 4,
     kCorrect = 8,  // A positive here is right: on truth or, for an edge, within the tolerance.
     kStrictTruth = 16,
+    // Scored or, for an edge, within the tolerance of a scored part of it; and not ignored.
+    kCounted = 32,
   };
 
   AnswerKey(const FrameTruth& truth, Task task);

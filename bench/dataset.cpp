@@ -7,7 +7,7 @@
 namespace stepbench {
 namespace {
 
-constexpr int kTrialFormat = 1;
+constexpr int kTrialFormat = 2;
 
 // The bits of truth/masks/.
 constexpr int kScoredBit = 1;
@@ -29,6 +29,8 @@ Json TrialJson(const TrialSpec& spec, const SequenceTruth& truth) {
                {"confirm_s", truth.confirm_s},
                {"passable", truth.passable},
                {"stop_spacing_m", truth.stop_spacing_m},
+               {"moves", truth.moves},
+               {"skipped_over", truth.skipped_over},
                {"tasks", Json::array()}};
   for (const Task task : truth.tasks) {
     json["tasks"].push_back(TaskName(task));
@@ -97,7 +99,9 @@ SavedSequence::SavedSequence(const std::filesystem::path& folder)
                         .confirm_s = json.at("confirm_s"),
                         .passable = json.at("passable"),
                         .stop_spacing_m = json.at("stop_spacing_m").get<std::optional<double>>(),
-                        .simulator_version = json.at("simulator_version")};
+                        .simulator_version = json.at("simulator_version"),
+                        .moves = json.value("moves", frames_.FrameCount() > 1),
+                        .skipped_over = json.value("skipped_over", false)};
     for (const Json& task : json.at("tasks")) {
       truth.tasks.push_back(ParseTask(task.get<std::string>()));
     }

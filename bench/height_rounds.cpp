@@ -40,7 +40,8 @@ std::optional<HeightSearchOptions> SearchOptionsOf(const Settings& settings) {
 
 void PutLadder(const HeightSearchOptions& search, Settings& settings) {
   const std::string height_key(kHeightKey);
-  for (const std::string& key : {height_key, std::string("trials"), std::string("controls")}) {
+  for (const std::string& key :
+       std::array<std::string, 4>{height_key, "trials", "controls", "paired"}) {
     settings.Erase(key);
     settings.Erase("sweep." + key);
   }

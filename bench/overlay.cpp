@@ -41,9 +41,9 @@ cv::Mat3b DepthPicture(const DepthImage& depth) {
 std::vector<OverlayLayer> ScoredLayers(const cv::Mat1b& score, const AnswerKey& key) {
   const auto has = [&](AnswerKey::Role role) { return cv::Mat1b((key.roles() & role) != 0); };
   const cv::Mat1b positive = score >= kPositiveScore;
-  const cv::Mat1b counted = has(AnswerKey::kScored) & ~has(AnswerKey::kIgnored);
+  const cv::Mat1b counted = has(AnswerKey::kCounted);
   const cv::Mat1b found = Thickened(positive & counted & has(AnswerKey::kCorrect));
-  return {{kUnscoredColour, ~has(AnswerKey::kScored)},
+  return {{kUnscoredColour, ~has(AnswerKey::kScored) & ~counted},
           {kMissedColour, Thickened(counted & has(AnswerKey::kTruth)) & ~found},
           {kIgnoredColour, positive & ~counted},
           {kFalseColour, Thickened(positive & counted & ~has(AnswerKey::kCorrect)) & ~found},

@@ -77,12 +77,14 @@ void KeepRecords(const TrialSpec& spec, const SequencePass& hazard, const Sequen
                        .condition_index = spec.condition_index,
                        .control_index = spec.control_index,
                        .simulator_version = truth.simulator_version,
-                       .applicable = entrant.applicable,
+                       .applicable = entrant.applicability == Applicability::kApplies,
+                       .needs_motion = entrant.applicability == Applicability::kNeedsMotion,
                        .true_height_m = truth.height_m,
                        .confirm_s = truth.confirm_s,
                        .stop_spacing_m = truth.stop_spacing_m,
                        .control_only = spec.control_only,
                        .passable = truth.passable,
+                       .skipped_over = truth.skipped_over && truth.has_hazard,
                        .timed_against = workload.time_against,
                        .timed_alone = entrant.timed_alone};
     AddFrames(hazard, control, d, record);

@@ -68,14 +68,29 @@ SequencePass EmptyPass(const FrameSource& source) {
   return pass;
 }
 
+Applicability ApplicabilityOf(const DetectorInfo& info, const SequenceTruth& truth) {
+  if (std::ranges::count(truth.tasks, info.task) == 0) {
+    return Applicability::kOtherTask;
+  }
+  const bool monocular = !info.stateless && info.inputs.colour && !info.inputs.depth;
+  return monocular && !truth.moves && truth.frames.size() == 1 ? Applicability::kNeedsMotion
+                                                               : Applicability::kApplies;
+}
+
 }  // namespace
+
+bool IsShown(const DetectorInfo& info, const SequenceTruth& truth, int index) {
+  const FrameFacts& facts = truth.frames[index];
+  return facts.scored || !info.stateless ||
+         (facts.distant && truth.has_hazard && !info.range_bound);
+}
 
 SequencePass PlaySequence(FrameSource& source, const Predictors& predictors, bool control) {
   SequencePass pass = EmptyPass(source);
   for (const auto& predictor : predictors) {
-    const Task task = predictor->info.task;
-    const bool applicable = std::ranges::count(pass.truth.tasks, task) > 0;
-    pass.entrants.push_back({predictor->name, task, applicable, predictor->timed_alone});
+    const DetectorInfo& info = predictor->info;
+    pass.entrants.push_back(
+        {predictor->name, info.task, ApplicabilityOf(info, pass.truth), predictor->timed_alone});
     predictor->Start(source.calibration(), source.zone());
   }
 
@@ -87,7 +102,8 @@ SequencePass PlaySequence(FrameSource& source, const Predictors& predictors, boo
     Channels channels;
     for (std::size_t turn = 0; turn < predictors.size(); ++turn) {
       const std::size_t d = (index + turn) % predictors.size();
-      if (pass.entrants[d].applicable && (facts.scored || !predictors[d]->info.stateless)) {
+      if (pass.entrants[d].applicability == Applicability::kApplies &&
+          IsShown(predictors[d]->info, pass.truth, index)) {
         watchers.push_back(d);
         channels = channels | predictors[d]->info.inputs;
       }

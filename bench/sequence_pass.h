@@ -19,13 +19,19 @@ struct PassFrame {
   PackedImage unexplained;  // In a control: what is to be tested against each height's stretches.
 };
 
+enum class Applicability : std::uint8_t {
+  kApplies,
+  kOtherTask,    // Its task means nothing on this hazard.
+  kNeedsMotion,  // It compares colour images, and the rig takes only one.
+};
+
 // One detector's part in a sequence.
 struct Entrant {
   std::string name;
   Task task = Task::kStepEdge;
-  bool applicable = true;  // Its task means something on this hazard. If not, it is never run.
+  Applicability applicability = Applicability::kApplies;  // If it does not, it is never run.
   bool timed_alone = false;
-  std::vector<PassFrame> frames;  // The scored ones and, unless it is stateless, the distant ones.
+  std::vector<PassFrame> frames;  // The scored ones, and the distant ones that it was shown.
   Masks masks;
 };
 
@@ -35,6 +41,9 @@ struct SequencePass {
   std::vector<Entrant> entrants;
   std::vector<std::optional<Stretches>> stretches;  // Of a hazard, by frame.
 };
+
+// A detector with state needs every frame. Any other needs only those whose answers are judged.
+[[nodiscard]] bool IsShown(const DetectorInfo& info, const SequenceTruth& truth, int index);
 
 // Feeds the frames to all predictors in order, reading only what somebody needs. They take turns to
 // go first, so that none is always timed on a cold cache.

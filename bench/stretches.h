@@ -24,8 +24,12 @@ class Stretches {
     std::uint16_t stretch;
   };
 
+  // The score within `box_`, without the marks that are of the backdrop and not of the hazard.
+  [[nodiscard]] cv::Mat1b MarksOfHazard(const cv::Mat1b& score, const cv::Mat1b& disc) const;
+
   cv::Rect box_;
-  PackedImage counted_;  // Where in `box_` a positive may find something.
+  PackedImage backdrop_;  // Within `box_`, as are the next.
+  PackedImage past_lip_;  // The backdrop within the tolerance of a lip, if there is any.
   std::vector<Run> runs_;
 };
 

@@ -53,6 +53,12 @@ void RefuseTooManySequences(const std::string& name, double sequences) {
   }
 }
 
+// A hazard that is skipped over is a miss. On a floor without one, there would be nothing to count.
+bool CanBeScored(const SequenceTruth& truth) {
+  return (truth.skipped_over && truth.has_hazard) ||
+         std::ranges::any_of(truth.frames, &FrameFacts::scored);
+}
+
 Experiment MakeExperiment(const SettingsFile& file) {
   const Sweep sweep(file.settings);
   Experiment experiment{.name = file.name};
@@ -60,14 +66,18 @@ Experiment MakeExperiment(const SettingsFile& file) {
   std::optional<Options> first;
   std::map<std::string, int> controls;
   std::map<std::string, std::shared_ptr<DetectorPool>> pools;
+  int scenes = 0;
   const std::vector<Condition> conditions = sweep.Conditions();
   for (const Condition& condition : conditions) {
     const Options options(sweep.SettingsAt(condition));
     Setup& setup = experiment.setups.emplace_back(ConfigureSetup(options));
     RefuseTooManySequences(file.name, (1.0 + conditions.size()) * setup.controls);
     setup.condition = condition;
+    const Condition of_control = setup.paired ? ControlCondition(setup) : condition;
     setup.control_index =
-        controls.try_emplace(ConditionText(ControlCondition(setup)), controls.size()).first->second;
+        controls.try_emplace(ConditionText(of_control), controls.size()).first->second;
+    setup.first_trial = setup.paired ? 0 : scenes;
+    scenes += setup.controls;
     SharePools(setup, pools);
     effective.Add(options);
     first = first.value_or(options);
@@ -87,6 +97,9 @@ Setup ConfigureSetup(Options options) {
   options.Integer("controls", setup.controls, {0, 1e6},
                   "Scenes without the hazard, if more are wanted than `trials`");
   setup.controls = std::max(setup.controls, setup.trials);
+  options.Flag(
+      "paired", setup.paired,
+      "Conditions share their scenes, to be compared. False gives each its own, to be pooled");
   std::uint64_t seed = 1;
   options.Seed("seed", seed, "Decides every scene, path and noise");
   struct Streams {
@@ -158,7 +171,8 @@ std::vector<TrialSpec> Suite::Trials() const {
       const bool first_with_control = setup.control_index == controls;
       controls += first_with_control ? 1 : 0;
       for (int trial = 0; trial < setup.controls; ++trial) {
-        TrialSpec spec{experiments_[e].name, e, setup.condition, c, setup.control_index, trial};
+        TrialSpec spec{experiments_[e].name,     e, setup.condition, c, setup.control_index,
+                       setup.first_trial + trial};
         spec.control_only = trial >= setup.trials;
         specs.push_back(spec);
         if (first_with_control) {
@@ -204,13 +218,16 @@ void Suite::RefuseUnseenHazards() const {
   for (int e = 0; e < std::ssize(experiments_); ++e) {
     int checked = 0;
     for (int c = 0; const Setup& setup : experiments_[e].setups) {
-      TrialSpec spec{.experiment_index = e, .condition_index = c++, .control = true};
+      TrialSpec spec{.experiment_index = e,
+                     .condition_index = c++,
+                     .trial = setup.first_trial,
+                     .control = true};
       if (setup.control_index < checked) {
         continue;
       }
       ++checked;
-      while (std::ranges::none_of(Simulate(spec)->Truth().frames, &FrameFacts::scored)) {
-        if (++spec.trial < std::min(setup.trials, 50)) {
+      while (!CanBeScored(Simulate(spec)->Truth())) {
+        if (++spec.trial - setup.first_trial < std::min(setup.trials, 50)) {
           continue;
         }
         const Zone& zone = setup.world.zone;

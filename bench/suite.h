@@ -23,7 +23,9 @@ struct Setup {
   int control_index = 0;  // Shared by the conditions that differ from this one in height alone.
   int trials = 20;
   int controls = 0;  // At least `trials`.
-  Random random{0};  // Each trial is a fork of this.
+  bool paired = true;
+  int first_trial = 0;  // Unpaired conditions number their trials on, so that no two are one scene.
+  Random random{0};     // Each trial is a fork of this.
   World world;
   std::vector<std::shared_ptr<DetectorPool>> detectors;
   std::vector<std::string> tables;

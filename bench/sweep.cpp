@@ -23,6 +23,9 @@ Sweep::Sweep(const Settings& settings) {
     if (setting.key == "sweep.detectors") {
       options.Refuse(setting.key, "every detector sees every condition. List them in `detectors`.");
     }
+    if (setting.key == "sweep.paired") {
+      options.Refuse(setting.key, "it holds for all conditions together. Give it one value.");
+    }
     conditions *= values->size();
     if (conditions > kMostConditions) {
       throw InputError("{}: {} takes the sweep past {} conditions. Split the suite.",

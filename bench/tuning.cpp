@@ -43,8 +43,7 @@ double Merit(const Summary& summary) {
   std::vector<double> distance_errors_m;
   for (const DetectorSummary& detector : summary.detectors) {
     if (const PooledFigures& total = detector.total; total.recall) {
-      const double sum = value(total.precision) + value(total.recall);
-      f1_scores.push_back(sum > 0 ? 2 * value(total.precision) * value(total.recall) / sum : 0);
+      f1_scores.push_back(F1Score(value(total.precision), value(total.recall)));
     }
     if (detector.total.distance_error_m) {
       distance_errors_m.push_back(detector.total.distance_error_m->mean_abs);

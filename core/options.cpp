@@ -1,5 +1,6 @@
 #include "core/options.h"
 
+#include <cassert>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -165,6 +166,12 @@ void Options::Path(std::string_view name, std::filesystem::path& field, std::str
 }
 
 void Options::Tunable(Range range) { shared_->declarations.back().tuning = range; }
+
+const Value& Options::Declared(std::string_view name) const {
+  const auto found = std::ranges::find(declarations(), Key(name), &Declaration::key);
+  assert(found != declarations().end());
+  return found->value;
+}
 
 bool Options::Given(std::string_view name) const {
   return shared_->settings.Find(Key(name)) != nullptr;

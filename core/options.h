@@ -74,6 +74,9 @@ class Options {
   // Whether the user set the option.
   [[nodiscard]] bool Given(std::string_view name) const;
 
+  // The value of an option that has been declared.
+  [[nodiscard]] const Value& Declared(std::string_view name) const;
+
   // Throws "PLACE: KEY is VALUE, but PROBLEM", for a rule that a range cannot express.
   [[noreturn]] void Refuse(std::string_view name, std::string_view problem) const;
 

@@ -4,6 +4,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/frame.h"
 #include "core/options.h"
 
 namespace stepbench {
@@ -15,7 +16,15 @@ struct Zone {
   // Left, top, right and bottom, as shares of the image.
   std::array<double, 4> region = {0, 0, 1, 1};
 
-  void Declare(Options options);
+  void Declare(const Options& options);
+  void DeclareRange(Options options);
+  void DeclareRegion(Options options);
+
+  // How far ahead the region's top row sees the floor. None if it is above the horizon.
+  [[nodiscard]] std::optional<double> FloorReachM(const Calibration& calibration) const;
+
+  // Moves the region's top to the row in which the floor is that far ahead.
+  void ReachFloorAt(double reach_m, const Calibration& calibration);
 
   [[nodiscard]] bool InRange(double ahead_m) const {
     return ahead_m >= range_m[0] && ahead_m <= range_m[1];

@@ -25,6 +25,21 @@ double BinWidthM(std::span<const TrialRecord* const> records) {
   return 2;
 }
 
+std::span<const ApproachFrame> FirstFinding(const TrialRecord& record) {
+  return FirstStreak<ApproachFrame>(record.approach, record.confirm_s, [](const auto& frame) {
+    return frame.found && !frame.found_in_control;
+  });
+}
+
+// A detector that compares frames cannot answer on the first, and one that has been told the scored
+// range need not look beyond it.
+bool FindsAtFirstChance(const TrialRecord* record) {
+  const std::span streak = FirstFinding(*record);
+  return !streak.empty() &&
+         (streak.data() == record->approach.data() || streak.front().index <= 1 ||
+          (!record->frames.empty() && streak.front().index == record->frames.front().index));
+}
+
 }  // namespace
 
 std::vector<DistanceBin> DetectionByDistance(std::span<const TrialRecord* const> records) {
@@ -54,30 +69,35 @@ std::vector<DistanceBin> DetectionByDistance(std::span<const TrialRecord* const>
   return bins;
 }
 
+std::optional<double> FirstDetectionM(const TrialRecord& record) {
+  if (const auto streak = FirstFinding(record); !streak.empty()) {
+    return streak.back().distance_m;
+  }
+  return !record.approach.empty() || OutcomeOf(record).detected.has_value() ? std::optional(0.0)
+                                                                            : std::nullopt;
+}
+
+double ReachedByTenthsM(std::vector<double> first_detections_m, int tenths) {
+  std::ranges::sort(first_detections_m, std::greater());
+  const std::size_t needed = (first_detections_m.size() * tenths + 9) / 10;
+  return needed > 0 ? first_detections_m[needed - 1] : 0;
+}
+
 FirstDetection FirstDetectionOf(std::span<const TrialRecord* const> records) {
-  const auto is_found = [](const ApproachFrame& frame) {
-    return frame.found && !frame.found_in_control;
-  };
   std::vector<double> distances_m;
-  std::size_t trials = 0;
-  std::size_t at_once = 0;
   for (const TrialRecord* record : records) {
-    const std::span frames(record->approach);
-    trials += frames.empty() ? 0 : 1;
-    if (const auto streak = FirstStreak(frames, record->confirm_s, is_found); !streak.empty()) {
-      distances_m.push_back(streak.back().distance_m);
-      // A detector that compares frames cannot answer on the first.
-      at_once += streak.data() == frames.data() || streak.front().index <= 1 ? 1 : 0;
+    if (const std::optional<double> distance_m = FirstDetectionM(*record)) {
+      distances_m.push_back(*distance_m);
     }
   }
-  std::ranges::sort(distances_m, std::greater());
-  const auto reached_by = [&](std::size_t tenths) -> std::optional<double> {
-    const std::size_t needed = std::max<std::size_t>(1, (trials * tenths + 9) / 10);
-    return needed <= distances_m.size() ? std::optional(distances_m[needed - 1]) : std::nullopt;
+  const auto reached_by = [&](int tenths) {
+    const double distance_m = ReachedByTenthsM(distances_m, tenths);
+    return distance_m > 0 ? std::optional(distance_m) : std::nullopt;
   };
+  const auto at_once = std::ranges::count_if(records, FindsAtFirstChance);
   return {.median_m = reached_by(5),
           .p10_m = reached_by(9),
-          .at_least = trials > 0 && 2 * at_once >= trials,
+          .at_least = at_once > 0 && 2 * at_once >= std::ssize(distances_m),
           .approached = std::ranges::any_of(
               records, [](const TrialRecord* record) { return record->approach.size() > 1; })};
 }

@@ -23,12 +23,19 @@ struct FirstDetection {
   // Reached or bettered by half of the trials, and by nine in ten. None if too few find it at all.
   std::optional<double> median_m;
   std::optional<double> p10_m;
-  bool at_least = false;    // Half found it at once, so starting farther off might give more.
+  // Half found it at once, or as it came into range, so a longer way or range might give more.
+  bool at_least = false;
   bool approached = false;  // Some trial has more than one frame.
 };
 
 [[nodiscard]] std::vector<DistanceBin> DetectionByDistance(
     std::span<const TrialRecord* const> records);
+
+// Of one trial: 0 if it never finds the hazard, and none if it shows no hazard to find.
+[[nodiscard]] std::optional<double> FirstDetectionM(const TrialRecord& record);
+
+// The distance that so many tenths of the trials reach or better; 0 if too few find the hazard.
+[[nodiscard]] double ReachedByTenthsM(std::vector<double> first_detections_m, int tenths);
 
 [[nodiscard]] FirstDetection FirstDetectionOf(std::span<const TrialRecord* const> records);
 

@@ -109,7 +109,7 @@ std::map<std::pair<int, int>, CandidatesByOutcome> RankCandidates(
   for (const TrialRecord& r : records) {
     CandidatesByOutcome& group = groups[{r.experiment_index, r.detector_index}];
     const TrialOutcome outcome = OutcomeOf(r);
-    if (outcome.detected && !r.passable) {
+    if (outcome.detected && !r.passable && !r.frames.empty()) {
       (*outcome.detected ? group.successes : group.misses).push_back(&r);
     }
     if ((outcome.false_stop.value_or(false) || outcome.false_alarm.value_or(false)) &&

@@ -38,17 +38,22 @@ Share StopsPerMm(const TrialRecord& record) {
 DriveFigures DriveFiguresOf(std::span<const TrialRecord* const> records) {
   std::map<int, Share> stops_per_mm;
   Share total;
+  int drives_counted = 0;
   for (const TrialRecord* record : records) {
     if (const Share drive = StopsPerMm(*record); drive.total > 0) {
       stops_per_mm[record->trial] += drive;
       total += drive;
+      ++drives_counted;
     }
   }
   if (total.total == 0) {
     return {};
   }
   // Stops come in clusters, which the bootstrap sees. It cannot bound a count near 0, though.
-  Estimate rate = PoissonRate(total);
+  // A scene that is driven again in another condition is no new road, and narrows nothing.
+  const std::int64_t repeats = std::max<std::int64_t>(1, drives_counted / std::ssize(stops_per_mm));
+  Estimate rate = PoissonRate({total.count / repeats, total.total / repeats});
+  rate.value = *total.Ratio();
   if (const auto drives = std::views::values(stops_per_mm); drives.size() > 1) {
     const Estimate drawn = *PooledRatio(std::vector(drives.begin(), drives.end()));
     rate = {rate.value, std::min(rate.low, drawn.low), std::max(rate.high, drawn.high)};

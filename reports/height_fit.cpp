@@ -13,15 +13,13 @@ namespace {
 
 using TestedHeights = std::vector<TestedHeight>;
 
-Share OneAnswer(std::optional<bool> answer) { return {answer == true ? 1 : 0, answer ? 1 : 0}; }
-
 TestedHeights CountByHeight(std::span<const HeightTrial> trials) {
   std::map<double, TestedHeight> by_height;
   for (const HeightTrial& trial : trials) {
     TestedHeight& height = by_height[trial.height_m];
     height.height_m = trial.height_m;
-    height.found += OneAnswer(trial.outcome.detected);
-    height.false_alarms += OneAnswer(trial.outcome.false_alarm);
+    height.found += AnswerShare(trial.outcome.detected);
+    height.false_alarms += AnswerShare(trial.outcome.false_alarm);
   }
   TestedHeights tested;
   for (const auto& [height_m, height] : by_height) {
@@ -49,7 +47,7 @@ std::vector<std::vector<Share>> BundleTrials(std::span<const HeightTrial> trials
       std::vector<Share>& bundle = by_number[trial.trial % kMostBundles];
       bundle.resize(tested.size());
       bundle[std::ranges::lower_bound(tested, trial.height_m, {}, &TestedHeight::height_m) -
-             tested.begin()] += OneAnswer(trial.outcome.detected);
+             tested.begin()] += AnswerShare(trial.outcome.detected);
     }
   }
   std::vector<std::vector<Share>> bundles;
@@ -148,15 +146,9 @@ std::optional<Estimate> RateOfControls(std::span<const HeightTrial> trials,
                                        std::optional<bool> TrialOutcome::* question) {
   std::map<int, Share> by_trial;
   for (const HeightTrial& trial : trials) {
-    if ((trial.outcome.*question).has_value()) {
-      by_trial[trial.trial] += OneAnswer(trial.outcome.*question);
-    }
+    by_trial[trial.trial] += AnswerShare(trial.outcome.*question);
   }
-  double count = 0;
-  for (const auto& [trial, share] : by_trial) {
-    count += share.Ratio().value_or(0);
-  }
-  return WilsonRate({std::llround(count), std::ssize(by_trial)});
+  return RateOverScenes(by_trial);
 }
 
 void AddChanceRates(std::span<const HeightTrial> trials, int first_working, MinHeight& fit) {

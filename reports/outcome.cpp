@@ -17,6 +17,19 @@ std::optional<bool> IsConfirmed(std::span<const FrameRecord> frames, double conf
                         : std::optional(!FirstStreak(frames, confirm_s, holds).empty());
 }
 
+// A frame that shows none of the hazard says nothing of the detector, so those around it close up.
+std::optional<bool> IsFound(std::span<const FrameRecord> frames, double confirm_s) {
+  std::vector<FrameRecord> with_truth;
+  for (int left_out = 0; const FrameRecord& frame : frames) {
+    if (frame.stretches > 0) {
+      with_truth.emplace_back(frame).index -= left_out;
+    } else {
+      ++left_out;
+    }
+  }
+  return IsConfirmed(with_truth, confirm_s, IsHit);
+}
+
 }  // namespace
 
 FrameShares SharesOf(const FrameRecord& frame, Task task, int threshold) {
@@ -42,13 +55,14 @@ bool IsHit(const FrameRecord& frame) {
 }
 
 TrialOutcome OutcomeOf(const TrialRecord& record) {
-  TrialOutcome outcome{.detected = IsConfirmed(record.frames, record.confirm_s, IsHit)};
+  TrialOutcome outcome{.detected = IsFound(record.frames, record.confirm_s)};
+  if (record.skipped_over && record.applicable && !record.control_only) {
+    outcome.detected = false;
+  }
   // Failing on a control must not pass for staying quiet on it.
   if (std::ranges::all_of(record.control_frames, &std::string::empty, &FrameRecord::failure)) {
     outcome.false_stop = IsConfirmed(record.control_frames, record.confirm_s, IsStop);
-    if (outcome.detected.has_value() || record.control_only) {
-      outcome.false_alarm = IsConfirmed(record.control_frames, record.confirm_s, IsHit);
-    }
+    outcome.false_alarm = IsFound(record.control_frames, record.confirm_s);
   }
   return outcome;
 }

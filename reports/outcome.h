@@ -49,7 +49,8 @@ template <typename AnyFrame>
   return {};
 }
 
-// An outcome is absent where the trial does not put the question, as when it has no hazard.
+// An outcome is absent where the trial does not put the question: it has no hazard, or no scored
+// frame shows any of it. But a robot that drove at the hazard and never got a look has missed it.
 struct TrialOutcome {
   std::optional<bool> detected;
   std::optional<bool> false_alarm;
@@ -57,5 +58,10 @@ struct TrialOutcome {
 };
 
 [[nodiscard]] TrialOutcome OutcomeOf(const TrialRecord& record);
+
+// 1 or 0 of 1; or nothing, without an answer.
+[[nodiscard]] inline Share AnswerShare(std::optional<bool> answer) {
+  return {answer == true ? 1 : 0, answer ? 1 : 0};
+}
 
 }  // namespace stepbench

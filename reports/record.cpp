@@ -11,7 +11,7 @@
 namespace stepbench {
 namespace {
 
-constexpr int kRecordFormat = 1;
+constexpr int kRecordFormat = 2;
 
 // Each `Fields` names the members of a type once, for both writing and reading.
 template <typename T, typename Plain>
@@ -62,11 +62,13 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("control_index", record.control_index);
   field("simulator_version", record.simulator_version);
   field("applicable", record.applicable);
+  field("needs_motion", record.needs_motion);
   field("true_height_m", record.true_height_m);
   field("confirm_s", record.confirm_s);
   field("stop_spacing_m", record.stop_spacing_m);
   field("control_only", record.control_only);
   field("passable", record.passable);
+  field("skipped_over", record.skipped_over);
   field("timed_against", record.timed_against);
   field("timed_alone", record.timed_alone);
   field("frames", record.frames);
@@ -130,7 +132,13 @@ TrialRecord LoadRecord(const std::filesystem::path& path) {
   return ReadJson(path, [&](const Json& json) {
     CheckFormat(json, kRecordFormat, path);
     TrialRecord record;
-    Decode(json, record);
+    if (json.at("format") == 1) {
+      Json completed = {{"needs_motion", false}, {"skipped_over", false}};
+      completed.update(json);
+      Decode(completed, record);
+    } else {
+      Decode(json, record);
+    }
     return record;
   });
 }

@@ -69,8 +69,10 @@ struct TrialRecord {
   int control_index = 0;
   int simulator_version = 0;
 
-  // False where the task means nothing on this hazard. There are then no frames.
+  // False where the task means nothing on this hazard, or with `needs_motion`. There are then no
+  // frames.
   bool applicable = true;
+  bool needs_motion = false;  // The detector compares colour images, and the rig takes only one.
   std::optional<double> true_height_m;  // Signed, as a step's height is.
   double confirm_s = 0;
   // Only on a long drive: how far the robot goes after a false stop before another can count.
@@ -78,6 +80,7 @@ struct TrialRecord {
   // One of the `controls` beyond `trials`: the hazard gave its stretches, but was not played.
   bool control_only = false;
   bool passable = false;  // Lower than score.passable_below_m, so stopping for it is a nuisance.
+  bool skipped_over = false;  // The hazard crossed the scored range between two frames.
   // The detector that this one took turns with on every frame, in a serial pass; or its own name.
   std::string timed_against;
   bool timed_alone = false;         // Nothing else of ours was running beside the detector.

@@ -8,7 +8,46 @@ namespace {
 
 constexpr int kRunInfoFormat = 1;
 
+// The names that a choice takes in the conditions, which an identity holds as `"a", "b"`.
+std::vector<std::string> ChoicesOf(const ExperimentIdentity& identity, const std::string& key) {
+  return identity.settings.contains(key)
+             ? Json::parse("[" + identity.settings.at(key) + "]").get<std::vector<std::string>>()
+             : std::vector<std::string>();
+}
+
+std::string_view AdjustedWord(const ExperimentIdentity& identity) {
+  const auto of_model = [](const std::string& key) { return key.starts_with("rig.depth_sensor."); };
+  return std::ranges::any_of(identity.given, of_model) ? "adjusted " : "";
+}
+
 }  // namespace
+
+std::string ExperimentIdentity::SensorAt(const Condition& condition) const {
+  const std::vector<std::string> sensors = ChoicesOf(*this, "rig.depth");
+  if (sensors.empty()) {
+    return "";
+  }
+  // If the sensor is not an axis itself, it varies only as the presets' own sensors do.
+  const auto axis_of = [&](std::string_view key) {
+    return std::ranges::find(condition, key, &Condition::value_type::first);
+  };
+  const auto axis =
+      axis_of("rig.depth") != condition.end() ? axis_of("rig.depth") : axis_of("rig.preset");
+  std::size_t place = 0;
+  if (axis != condition.end()) {
+    const std::vector<std::string> choices = ChoicesOf(*this, axis->first);
+    place = std::ranges::find(choices, axis->second.Text()) - choices.begin();
+  }
+  return fmt::format("{}{}", AdjustedWord(*this), sensors[std::min(place, sensors.size() - 1)]);
+}
+
+std::string ExperimentIdentity::SetUpText() const {
+  const std::vector<std::string> sensors = ChoicesOf(*this, "rig.depth");
+  return sensors.empty() ? ""
+                         : fmt::format("the {} rig, with {}{} depth",
+                                       fmt::join(ChoicesOf(*this, "rig.preset"), " or "),
+                                       AdjustedWord(*this), fmt::join(sensors, " or "));
+}
 
 void SaveRunInfo(const std::filesystem::path& run, const RunInfo& info) {
   WriteJson(run / kRunInfoFile, {{"format", kRunInfoFormat},

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/value.h"
+
 namespace stepbench {
 
 // What made a run, where and when. No figure depends on it.
@@ -29,6 +31,12 @@ struct ExperimentIdentity {
   std::set<std::string> given;                  // Those that were not left at their defaults.
   std::map<std::string, double> gate;           // The keys under [gate] that were given.
   int records_per_detector = 0;                 // If every trial is played.
+
+  // "realsense-d435", or "adjusted realsense-d435" if keys of its model were set. Both of these
+  // give nothing where the frames were not simulated.
+  [[nodiscard]] std::string SensorAt(const Condition& condition) const;
+  // "the sidewalk rig, with realsense-d435 depth"
+  [[nodiscard]] std::string SetUpText() const;
 };
 
 inline constexpr const char* kRunInfoFile = "run.json";

@@ -50,20 +50,30 @@ std::vector<std::optional<Estimate>> Bootstrap(std::size_t count, std::size_t st
   return estimates;
 }
 
+Estimate Wilson(double rate, double trials) {
+  const double weight = trials + Square(kTailZ);
+  const double centre = (rate * trials + Square(kTailZ) / 2) / weight;
+  const double half = kTailZ * std::sqrt(rate * trials * (1 - rate) + Square(kTailZ) / 4) / weight;
+  // Rounding would otherwise leave a rate of 0 or 1 just outside its own interval.
+  return {
+      .value = rate, .low = rate == 0 ? 0 : centre - half, .high = rate == 1 ? 1 : centre + half};
+}
+
 }  // namespace
 
 std::optional<Estimate> WilsonRate(Share share) {
   const auto rate = share.Ratio();
-  if (!rate) {
-    return std::nullopt;
+  return rate ? std::optional(Wilson(*rate, static_cast<double>(share.total))) : std::nullopt;
+}
+
+std::optional<Estimate> RateOverScenes(const std::map<int, Share>& by_scene) {
+  double sum = 0;
+  int scenes = 0;
+  for (const auto& [scene, share] : by_scene) {
+    sum += share.Ratio().value_or(0);
+    scenes += share.total > 0 ? 1 : 0;
   }
-  const double weight = share.total + Square(kTailZ);
-  const double centre = (share.count + Square(kTailZ) / 2) / weight;
-  const double half = kTailZ * std::sqrt(share.count * (1 - *rate) + Square(kTailZ) / 4) / weight;
-  // Rounding would otherwise leave a rate of 0 or 1 just outside its own interval.
-  return Estimate{.value = *rate,
-                  .low = share.count == 0 ? 0 : centre - half,
-                  .high = share.count == share.total ? 1 : centre + half};
+  return scenes > 0 ? std::optional(Wilson(sum / scenes, scenes)) : std::nullopt;
 }
 
 // Byar's approximation, within 1% of the exact upper limit even for no event.
@@ -94,17 +104,16 @@ std::vector<std::optional<Estimate>> PooledRatios(std::span<const std::vector<Sh
   return ratios;
 }
 
-std::optional<Estimate> PairedDifference(std::span<const Share> first,
-                                         std::span<const Share> second) {
-  assert(first.size() == second.size());
+std::optional<Estimate> PairedDifference(std::size_t trials, const FigureOfTrials& first,
+                                         const FigureOfTrials& second) {
   const auto first_less_second = [&](std::size_t /*index*/, std::span<const int> picks) {
-    const std::optional<double> a = RatioOver(first, picks);
-    const std::optional<double> b = RatioOver(second, picks);
+    const std::optional<double> a = first(picks);
+    const std::optional<double> b = second(picks);
     return a && b ? std::optional(*a - *b) : std::nullopt;
   };
-  std::optional<Estimate> difference = Bootstrap(first.size(), 1, first_less_second).front();
+  std::optional<Estimate> difference = Bootstrap(trials, 1, first_less_second).front();
   // If so few trials all favour one side, that still happens by chance more than 5% of the time.
-  if (constexpr std::size_t kFewest = 6; difference && first.size() < kFewest) {
+  if (constexpr std::size_t kFewest = 6; difference && trials < kFewest) {
     difference->low = -1;
     difference->high = 1;
   }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -40,6 +42,10 @@ struct ErrorSpread {
 // For a share of independent trials.
 [[nodiscard]] std::optional<Estimate> WilsonRate(Share share);
 
+// For a share of trials in which one scene may stand several times, as at several heights. Those
+// are not independent, so the interval is as wide as if each scene had been played once.
+[[nodiscard]] std::optional<Estimate> RateOverScenes(const std::map<int, Share>& by_scene);
+
 // For independent events over a length or a time, which must not be 0.
 [[nodiscard]] Estimate PoissonRate(Share share);
 
@@ -51,10 +57,18 @@ struct ErrorSpread {
 [[nodiscard]] std::vector<std::optional<Estimate>> PooledRatios(
     std::span<const std::vector<Share>> figures);
 
-// One pooled ratio less another over the same trials, which the bootstrap draws together. With
-// fewer than six trials the interval is [-1, 1].
-[[nodiscard]] std::optional<Estimate> PairedDifference(std::span<const Share> first,
-                                                       std::span<const Share> second);
+// A figure of the trials at the picked places, if they define it.
+using FigureOfTrials = std::function<std::optional<double>(std::span<const int> picks)>;
+
+// One figure less another over the same trials, which the bootstrap draws together. With fewer than
+// six trials the interval is [-1, 1].
+[[nodiscard]] std::optional<Estimate> PairedDifference(std::size_t trials,
+                                                       const FigureOfTrials& first,
+                                                       const FigureOfTrials& second);
+
+[[nodiscard]] inline double F1Score(double precision, double recall) {
+  return precision + recall > 0 ? 2 * precision * recall / (precision + recall) : 0;
+}
 
 // Interpolates between neighbouring ranks. `sorted` must not be empty.
 [[nodiscard]] double Quantile(std::span<const double> sorted, double probability);

@@ -132,15 +132,20 @@ std::optional<Timing> TimingOf(const FramePool& pool,
       .median_ms = Quantile(times_ms, 0.5), .p95_ms = Quantile(times_ms, 0.95), .alone = alone};
 }
 
-std::optional<Estimate> RateOver(const RecordGroup& records,
-                                 std::optional<bool> TrialOutcome::* question) {
+Share AnswersOf(const RecordGroup& records, std::optional<bool> TrialOutcome::* question) {
   Share share;
   for (const TrialRecord* record : records) {
-    if (const std::optional<bool> answer = OutcomeOf(*record).*question) {
-      share += {*answer ? 1 : 0, 1};
-    }
+    share += AnswerShare(OutcomeOf(*record).*question);
   }
-  return WilsonRate(share);
+  return share;
+}
+
+std::optional<Estimate> NuisanceRateOf(const RecordGroup& records) {
+  std::map<int, Share> by_scene;
+  for (const TrialRecord* record : Where(records, &TrialRecord::passable)) {
+    by_scene[record->trial] += AnswerShare(OutcomeOf(*record).detected);
+  }
+  return RateOverScenes(by_scene);
 }
 
 FramePool AllFrames(const RecordGroup& records, const FramePool& controls) {
@@ -189,40 +194,52 @@ PooledFigures PoolFigures(const RecordGroup& records) {
       hazards, {&FrameShares::precision, &FrameShares::recall, &FrameShares::false_positive_rate,
                 &FrameShares::strict_precision, &FrameShares::strict_recall});
 
-  PooledFigures figures{
-      .precision = ratios[0],
-      .recall = ratios[1],
-      .false_positive_rate = ratios[2],
-      .strict_precision = ratios[3],
-      .strict_recall = ratios[4],
-      .hazard_free_false_positive_rate =
-          RatiosOver(controls, {&FrameShares::false_positive_rate}).front(),
-      .time = TimingOf(all, &FrameRecord::time_ms),
-      .own_time = TimingOf(all, &FrameRecord::own_time_ms),
-      .nuisance_rate = RateOver(Where(records, &TrialRecord::passable), &TrialOutcome::detected),
-      .drives = DriveFiguresOf(records)};
+  PooledFigures figures{.precision = ratios[0],
+                        .recall = ratios[1],
+                        .false_positive_rate = ratios[2],
+                        .strict_precision = ratios[3],
+                        .strict_recall = ratios[4],
+                        .hazard_free_false_positive_rate =
+                            RatiosOver(controls, {&FrameShares::false_positive_rate}).front(),
+                        .time = TimingOf(all, &FrameRecord::time_ms),
+                        .own_time = TimingOf(all, &FrameRecord::own_time_ms),
+                        .nuisance_rate = NuisanceRateOf(records),
+                        .drives = DriveFiguresOf(records)};
   AddErrors(hazards, figures);
   AddFailures(all, figures);
   return figures;
 }
 
-SummaryRow SummariseCondition(const RecordGroup& records) {
+SummaryRow SummariseCondition(const RecordGroup& records, const ExperimentIdentity& experiment) {
   const RecordGroup applicable = Where(records, &TrialRecord::applicable);
+  const RecordGroup hazards = Where(applicable, [](const TrialRecord* record) {
+    return !record->control_only && (record->true_height_m || !record->frames.empty());
+  });
+  const Share detected = AnswersOf(applicable, &TrialOutcome::detected);
+  const Share alarms = AnswersOf(applicable, &TrialOutcome::false_alarm);
+  const Share stops = AnswersOf(applicable, &TrialOutcome::false_stop);
   return {
       .condition = records.front()->condition,
+      .sensor = experiment.SensorAt(records.front()->condition),
       .applicable = !applicable.empty(),
+      .needs_motion = records.front()->needs_motion,
       .passable = records.front()->passable,
-      .trials = static_cast<int>(std::ranges::count(records, false, &TrialRecord::control_only)),
-      .controls = static_cast<int>(records.size()),
-      .detection_rate = RateOver(applicable, &TrialOutcome::detected),
-      .false_alarm_rate = RateOver(applicable, &TrialOutcome::false_alarm),
-      .false_stop_rate = RateOver(applicable, &TrialOutcome::false_stop),
+      .trials = static_cast<int>(hazards.empty() ? stops.total : detected.total),
+      .controls = static_cast<int>(stops.total),
+      .false_alarm_controls = static_cast<int>(alarms.total),
+      .skipped_over = static_cast<int>(std::ranges::count_if(hazards, &TrialRecord::skipped_over)),
+      .without_truth = static_cast<int>(std::ranges::count_if(
+          hazards, [](const TrialRecord* record) { return !OutcomeOf(*record).detected; })),
+      .detection_rate = WilsonRate(detected),
+      .false_alarm_rate = WilsonRate(alarms),
+      .false_stop_rate = WilsonRate(stops),
       .first_detection = FirstDetectionOf(applicable),
       .by_distance = DetectionByDistance(applicable),
       .pooled = PoolFigures(applicable)};
 }
 
-DetectorSummary SummariseDetector(const RecordGroup& records) {
+DetectorSummary SummariseDetector(const RecordGroup& records,
+                                  const ExperimentIdentity& experiment) {
   const TrialRecord& first = *records.front();
   const RecordGroup applicable = Where(records, &TrialRecord::applicable);
   const std::vector<RecordGroup> rows =
@@ -230,6 +247,7 @@ DetectorSummary SummariseDetector(const RecordGroup& records) {
   DetectorSummary summary{.experiment = first.experiment,
                           .detector = first.detector,
                           .task = first.task,
+                          .set_up = experiment.SetUpText(),
                           .rows = std::vector<SummaryRow>(rows.size())};
   ParallelFor(static_cast<int>(rows.size()) + 1, [&](int job) {
     if (job == 0) {
@@ -237,13 +255,43 @@ DetectorSummary SummariseDetector(const RecordGroup& records) {
       summary.thresholds = ThresholdsOf(applicable);
       summary.failures = FailuresOf(applicable);
     } else {
-      summary.rows[job - 1] = SummariseCondition(rows[job - 1]);
+      summary.rows[job - 1] = SummariseCondition(rows[job - 1], experiment);
     }
   });
   return summary;
 }
 
 }  // namespace
+
+std::vector<std::string> DetectorSummary::Caveats() const {
+  int trials = 0;
+  int skipped_over = 0;
+  int without_truth = 0;
+  for (const SummaryRow& row : rows) {
+    trials += row.trials + row.without_truth;
+    skipped_over += row.skipped_over;
+    without_truth += row.without_truth;
+  }
+  std::vector<std::string> caveats;
+  if (skipped_over > 0) {
+    caveats.push_back(fmt::format(
+        "In {} of {} trials the hazard crossed the scored range between two frames, which is a "
+        "miss. Lower rig.speed_mps, or raise rig.rate_hz.",
+        skipped_over, trials));
+  }
+  if (without_truth > 0) {
+    caveats.push_back(
+        fmt::format("{} of {} trials are left out: no scored frame showed any of the hazard. Widen "
+                    "score.range_m or score.region.",
+                    without_truth, trials));
+  }
+  if (std::ranges::any_of(rows, &SummaryRow::needs_motion)) {
+    caveats.emplace_back(
+        "It is not applicable where the rig takes one frame, since it compares colour images: "
+        "give rig.path a motion. A detector that needs only one should say that it is stateless.");
+  }
+  return caveats;
+}
 
 int Summary::FailedFrames() const {
   int count = 0;
@@ -262,7 +310,10 @@ Summary Summarise(const std::vector<TrialRecord>& records,
   };
   Summary summary{.min_heights = MinHeights(records, experiments)};
   for (const RecordGroup& group : GroupBy(all, detector)) {
-    summary.detectors.push_back(SummariseDetector(group));
+    const auto named =
+        std::ranges::find(experiments, group.front()->experiment, &ExperimentIdentity::name);
+    summary.detectors.push_back(
+        SummariseDetector(group, named != experiments.end() ? *named : ExperimentIdentity()));
   }
   return summary;
 }

@@ -39,10 +39,16 @@ struct PooledFigures {
 // One detector in one condition.
 struct SummaryRow {
   Condition condition;
+  std::string sensor;  // Of depth. Empty where the frames were not simulated.
   bool applicable = true;
+  bool needs_motion = false;  // Why it is not applicable, if that is not for its task.
   bool passable = false;
+  // What the three rates are out of. Where there is no hazard, the trials are the controls.
   int trials = 0;
   int controls = 0;
+  int false_alarm_controls = 0;
+  int skipped_over = 0;   // Among `trials`: misses, since the hazard passed between two frames.
+  int without_truth = 0;  // Beside `trials`: left out, since no scored frame showed the hazard.
   std::optional<Estimate> detection_rate;
   std::optional<Estimate> false_alarm_rate;
   std::optional<Estimate> false_stop_rate;
@@ -69,10 +75,14 @@ struct DetectorSummary {
   std::string experiment;
   std::string detector;
   Task task = Task::kStepEdge;
+  std::string set_up;  // The rig and its sensor, in words.
   std::vector<SummaryRow> rows;
   PooledFigures total;
   std::vector<AtThreshold> thresholds;
   std::vector<Failure> failures;  // The first ten.
+
+  // Sentences on the trials that did not go as planned, and on rows that are not applicable.
+  [[nodiscard]] std::vector<std::string> Caveats() const;
 };
 
 struct Summary {

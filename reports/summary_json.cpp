@@ -67,6 +67,10 @@ Json RowJson(const DetectorSummary& detector, const SummaryRow& row) {
   json["first_detection_m"] = {{"median", row.first_detection.median_m},
                                {"p10", row.first_detection.p10_m},
                                {"at_least", row.first_detection.at_least}};
+  json["sensor"] = row.sensor.empty() ? Json() : Json(row.sensor);
+  json["false_alarm_controls"] = row.false_alarm_controls;
+  json["skipped_over"] = row.skipped_over;
+  json["without_truth"] = row.without_truth;
   json["by_distance"] = Json::array();
   for (const DistanceBin& bin : row.by_distance) {
     json["by_distance"].push_back({{"distance_m", bin.distance_m},
@@ -78,6 +82,8 @@ Json RowJson(const DetectorSummary& detector, const SummaryRow& row) {
 
 Json TotalJson(const DetectorSummary& detector) {
   Json json = NamesJson(detector);
+  json["set_up"] = detector.set_up;
+  json["caveats"] = detector.Caveats();
   AddPooled(detector.total, json);
   json["thresholds"] = Json::array();
   for (const auto& [score, precision, recall] : detector.thresholds) {

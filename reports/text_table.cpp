@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -119,14 +120,29 @@ std::string RowsText(const DetectorSummary& detector) {
   return AlignColumns(WithFigures(numbers, detector)) + key;
 }
 
-std::string TitleText(const DetectorSummary& detector) {
-  const auto [fewest, most] = std::ranges::minmax_element(detector.rows, {}, &SummaryRow::trials);
-  std::string title =
-      fmt::format("{}: {} ({}), ", detector.experiment, detector.detector, TaskName(detector.task));
-  if (fewest->trials != most->trials) {
-    title += fmt::format("{} to ", fewest->trials);
+// "8 trials" or "44 to 80 controls", over the rows that are applicable.
+std::string CountText(const DetectorSummary& detector, int SummaryRow::* count,
+                      std::string_view noun) {
+  std::set<int> counts;
+  for (const SummaryRow& row : detector.rows) {
+    if (row.applicable) {
+      counts.insert(row.*count);
+    }
   }
-  title += fmt::format("{} trial{} a row", most->trials, most->trials == 1 ? "" : "s");
+  const int most = counts.empty() ? 0 : *counts.rbegin();
+  return fmt::format("{}{} {}{}", counts.size() > 1 ? fmt::format("{} to ", *counts.begin()) : "",
+                     most, noun, most == 1 ? "" : "s");
+}
+
+std::string TitleText(const DetectorSummary& detector) {
+  std::string title =
+      fmt::format("{}: {} ({}), {}", detector.experiment, detector.detector,
+                  TaskName(detector.task), CountText(detector, &SummaryRow::trials, "trial"));
+  if (std::ranges::any_of(detector.rows,
+                          [](const auto& row) { return row.controls != row.trials; })) {
+    title += " and " + CountText(detector, &SummaryRow::controls, "control");
+  }
+  title += " a row";
   if (const auto& time = detector.total.time) {
     title += time->alone ? ", timed alone" : ", timed beside other work";
   }
@@ -172,6 +188,9 @@ std::string NotesText(const DetectorSummary& detector) {
     text += WrapLine(fmt::format("  Of the {:.1f} ms round trip, it reports {:.1f} ms as its own",
                                  total.time->median_ms, total.own_time->median_ms));
   }
+  for (const std::string& caveat : detector.Caveats()) {
+    text += WrapLine("  " + caveat);
+  }
   return text;
 }
 
@@ -216,6 +235,17 @@ std::string ExtraTableText(const ExtraTable& table) {
   std::string text = WrapLine(table.title) + AlignColumns(rows);
   for (const std::string& note : table.notes) {
     text += WrapLine(fmt::format("  {}", note));
+  }
+  return text;
+}
+
+std::string SetUpsText(const Summary& summary) {
+  std::string text;
+  std::set<std::string> named;
+  for (const DetectorSummary& detector : summary.detectors) {
+    if (!detector.set_up.empty() && named.insert(detector.experiment).second) {
+      text += WrapLine(fmt::format("{} simulates {}.", detector.experiment, detector.set_up));
+    }
   }
   return text;
 }

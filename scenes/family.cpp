@@ -7,6 +7,7 @@
 #include "scenes/families/obstacle.h"
 #include "scenes/families/raised.h"
 #include "scenes/families/step.h"
+#include "scenes/site.h"
 
 namespace stepbench {
 
@@ -32,7 +33,11 @@ std::span<const SceneFamily> SceneFamilies() {
 
 SceneGenerator ConfigureScene(Options options, double distance_m) {
   const SceneFamily& family = options.Entry("family", "step-up", SceneFamilies(), "Kind of scene");
-  return family.configure(options, distance_m);
+  SceneGenerator generator = family.configure(options, distance_m);
+  const double start_m = options.Declared("distance_m").Number().value();
+  const double spread = options.Declared("variation") == Value{true} ? kDistanceSpread : 0;
+  generator.start_m = {(1 - spread) * start_m, (1 + spread) * start_m};
+  return generator;
 }
 
 }  // namespace stepbench

@@ -26,6 +26,7 @@ struct SceneGenerator {
   bool has_hazard = true;
   bool is_drive = false;             // There is no hazard, and every frame is scored.
   std::string_view hazard_kind_key;  // A key that, like the height, changes nothing in a control.
+  Range start_m;                     // Between which distances from the hazard a trial starts.
 };
 
 struct SceneFamily {

@@ -28,6 +28,8 @@ struct SequenceTruth {
   bool passable = false;
   std::optional<double> stop_spacing_m;  // On a long drive: the depth of the scored range.
   int simulator_version = 0;
+  bool moves = false;  // The camera travels or turns, whether or not that gives a second frame.
+  bool skipped_over = false;  // The hazard crossed the zone between two frames, so none is scored.
 
   // The middle one of the scored frames, or the last frame if none is scored.
   [[nodiscard]] int ExampleFrame() const {

@@ -44,6 +44,7 @@ class Trajectory {
              const Random& random);
 
   [[nodiscard]] int FrameCount() const;
+  [[nodiscard]] double duration_s() const { return duration_s_; }
   [[nodiscard]] double Time(int frame) const;
   [[nodiscard]] double TravelledM(int frame) const { return speed_mps_ * Time(frame); }
   [[nodiscard]] PlanarPose FloorPose(double time_s) const;

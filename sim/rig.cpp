@@ -36,6 +36,7 @@ Rig SidewalkRig() {
       .camera = Intrinsics::Centred({848, 480}, 424),
       .mount = {.height_m = 0.45, .pitch_down_deg = 10, .gravity_error_deg = 0.5},
       .motion = {.speed_mps = 1.5, .rate_hz = 5, .pitch_jitter_deg = 0.1, .roll_jitter_deg = 0.1},
+      .depth_preset = "realsense-d435",
       .hazard_distance_m = 3.6,
       .zone = {.range_m = {1, 3}, .region = {0.25, 0.35, 0.75, 1}}};
 }
@@ -55,21 +56,26 @@ void AimAtFloor(Options options, Rig& rig) {
   const Intrinsics& camera = rig.camera;
   const double pitch_rad = std::atan(rig.mount.height_m / nearest_m) -
                            std::atan((camera.height_px - 0.5 - camera.cy_px) / camera.fy_px);
-  const double top_px =
-      camera.cy_px +
-      camera.fy_px * std::tan(std::atan(rig.mount.height_m / (10 * nearest_m)) - pitch_rad);
   rig.mount.pitch_down_deg = Degrees(pitch_rad);
-  rig.zone.region[1] = std::max(0.0, (top_px + 0.5) / camera.height_px);
+  rig.floor_reach_m = 10 * nearest_m;
 }
 
 }  // namespace
 
+Calibration Rig::Nominal() const {
+  return {camera, BaseFromCamera(mount.height_m, Radians(mount.pitch_down_deg))};
+}
+
 std::span<const RigPreset> RigPresets() {
   static constexpr std::array kPresets = {
-      RigPreset{"robot", "The IPM paper's vacuum: 320x240, 6.3 cm high, 0.35 m/s, 5 Hz", RobotRig},
-      RigPreset{"handheld", "The patch paper's phone: 720x960, 1.37 m high, one frame a trial",
+      RigPreset{"robot",
+                "The IPM paper's vacuum: 320x240, 6.3 cm high, 0.35 m/s, 5 Hz, ideal depth",
+                RobotRig},
+      RigPreset{"handheld",
+                "The patch paper's phone: 720x960, 137 cm high, one frame, iphone-lidar depth",
                 HandheldRig},
-      RigPreset{"sidewalk", "A delivery robot: a D435 45 cm high, 1.5 m/s, scored from 1 to 3 m",
+      RigPreset{"sidewalk",
+                "A delivery robot: 848x480, 45 cm high, 1.5 m/s, 5 Hz, realsense-d435 depth",
                 SidewalkRig},
   };
   return kPresets;
@@ -77,6 +83,7 @@ std::span<const RigPreset> RigPresets() {
 
 Rig ConfigureRig(Options options) {
   Rig rig = options.Entry("preset", "robot", RigPresets(), "Defaults for the other keys").make();
+  rig.floor_reach_m = rig.zone.FloorReachM(rig.Nominal());
   rig.camera = ConfigureCamera(options, rig.camera);
   rig.mount.Declare(options);
   AimAtFloor(options, rig);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,10 @@ struct Rig {
   // What [scene] and [score] default to with this rig.
   double hazard_distance_m = 0;
   Zone zone;
+  std::optional<double> floor_reach_m;  // If set, the region holds the floor this far ahead.
+
+  // The camera and mount as set, before a trial sways them.
+  [[nodiscard]] Calibration Nominal() const;
 };
 
 struct RigPreset {

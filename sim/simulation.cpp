@@ -17,6 +17,36 @@ Zone Reaching(Zone zone, double distance_m) {
   return zone;
 }
 
+// Unless the user sets it, the region holds the floor that the rig's preset holds, and all of the
+// range and of the approach, wherever the camera has been moved or pointed.
+void ConfigureRegion(const Options& score, World& world) {
+  constexpr double kRoom = 1.4;  // An edge that is met at an angle runs on beyond its middle.
+  if (const std::optional<double> preset_m = world.rig.floor_reach_m) {
+    const double start_m = world.scenes.is_drive ? 0 : world.scenes.start_m.high;
+    Rig steepest = world.rig;
+    steepest.mount.pitch_down_deg += steepest.mount.sway_deg;
+    steepest.mount.height_m -= steepest.mount.sway_m;
+    world.zone.ReachFloorAt(std::max({*preset_m, kRoom * start_m, kRoom * world.zone.range_m[1]}),
+                            steepest.Nominal());
+  }
+  world.zone.DeclareRegion(score);
+}
+
+void RefuseStartPastRange(const Options& options, const World& world) {
+  const auto [nearest_m, farthest_m] = world.zone.range_m;
+  if (!world.scenes.is_drive && world.scenes.start_m.low < nearest_m) {
+    options.Refuse(
+        options.Given("scene.distance_m") ? "scene.distance_m" : "score.range_m",
+        fmt::format(
+            "trials would start as near as {:.3g} m, already past the scored {:g} to {:g} m. "
+            "Set scene.distance_m to about {:.2g}, or bring score.range_m nearer.",
+            world.scenes.start_m.low, nearest_m, farthest_m,
+            world.rig.motion.path == "still" || world.rig.motion.path == "turn"
+                ? (nearest_m + farthest_m) / 2
+                : 1.2 * farthest_m));
+  }
+}
+
 }  // namespace
 
 World ConfigureWorld(const Options& options) {
@@ -24,7 +54,7 @@ World ConfigureWorld(const Options& options) {
   world.make_renderer = ConfigureRenderer(options.Section("render"));
   world.zone = world.rig.zone;
   Options score = options.Section("score");
-  world.zone.Declare(score);
+  world.zone.DeclareRange(score);
   score.Number("confirm_s", world.confirm_s, {0, 10}, "How long a detection must last to count");
   score.Number("passable_below_m", world.passable_below_m, {0, 0.5},
                "The robot crosses lower steps, so finding one is a nuisance");
@@ -37,6 +67,8 @@ World ConfigureWorld(const Options& options) {
       world.scenes.is_drive && (path == "still" || path == "turn" || path == "curved")) {
     options.Refuse("rig.path", "a drive needs approach, straight, oblique or walk.");
   }
+  RefuseStartPastRange(options, world);
+  ConfigureRegion(score, world);
   return world;
 }
 
@@ -78,6 +110,7 @@ void Simulation::PlanFrames() {
                           Reaching(world_.zone, *sighting.distance_m))
                         .in_zone;
   }
+  skipped_over_ = std::ranges::none_of(facts_, &FrameFacts::scored) && HazardEverEntersZone();
   // The footprint decides the frames, which a control shares. An object's own outline is nearer.
   for (int index = 0; index < FrameCount(); ++index) {
     if (const auto nearest_m =
@@ -85,6 +118,17 @@ void Simulation::PlanFrames() {
       facts_[index].distance_m = nearest_m;
     }
   }
+}
+
+bool Simulation::HazardEverEntersZone() const {
+  constexpr int kInstants = 500;
+  for (int i = 1; i <= kInstants && trajectory_.duration_s() > 0; ++i) {
+    const Viewpoint viewpoint = ViewpointOf(0, trajectory_.duration_s() * i / kInstants);
+    if (Sight(scene_.hazard.footprint, viewpoint, world_.zone).in_zone) {
+      return true;
+    }
+  }
+  return false;
 }
 
 SequenceTruth Simulation::Truth() const {
@@ -99,12 +143,15 @@ SequenceTruth Simulation::Truth() const {
           .passable = height_m && std::abs(*height_m) < world_.passable_below_m - 1e-9,
           .stop_spacing_m =
               world_.scenes.is_drive ? std::optional(farthest_m - nearest_m) : std::nullopt,
-          .simulator_version = kSimulatorVersion};
+          .simulator_version = kSimulatorVersion,
+          .moves = trajectory_.duration_s() > 0,
+          .skipped_over = skipped_over_};
 }
 
-Viewpoint Simulation::ViewpointOf(int index) const {
-  return {.view = {world_.rig.camera, trajectory_.WorldFromCamera(index)},
-          .forward_in_world = trajectory_.WorldFromBase(trajectory_.Time(index)).linear().col(0)};
+Viewpoint Simulation::ViewpointOf(int index, double after_s) const {
+  const double time_s = trajectory_.Time(index) + after_s;
+  return {.view = {world_.rig.camera, trajectory_.WorldFromCamera(index, after_s)},
+          .forward_in_world = trajectory_.WorldFromBase(time_s).linear().col(0)};
 }
 
 Rendering Simulation::Render(int index, bool with_colour) {

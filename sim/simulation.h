@@ -12,7 +12,7 @@
 namespace stepbench {
 
 // Raised whenever the same suite and seed stop giving the same frames or truth.
-inline constexpr int kSimulatorVersion = 1;
+inline constexpr int kSimulatorVersion = 2;
 
 // All that decides a trial's frames and truth, apart from its random stream.
 struct World {
@@ -39,11 +39,12 @@ class Simulation final : public FrameSource {
   [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
-  [[nodiscard]] Viewpoint ViewpointOf(int index) const;
+  [[nodiscard]] Viewpoint ViewpointOf(int index, double after_s = 0) const;
   [[nodiscard]] Rendering Render(int index, bool with_colour);  // Before any sensor.
 
  private:
   void PlanFrames();
+  [[nodiscard]] bool HazardEverEntersZone() const;
 
   World world_;
   Random random_;
@@ -51,6 +52,7 @@ class Simulation final : public FrameSource {
   Trajectory trajectory_;
   Calibration calibration_;
   std::vector<FrameFacts> facts_;
+  bool skipped_over_ = false;
   std::vector<PlanarPose> odometry_;
   std::unique_ptr<Renderer> renderer_;
 };

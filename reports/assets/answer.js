@@ -40,7 +40,7 @@ function ratesSentence(total, allRows) {
         `to ${rounded(stops.high)})` :
       stopped && `stops falsely in ${stopped} of controls`,
   ].filter(Boolean);
-  return `${total.detector} ${parts.join(' and ') || 'has no figures on this hazard'}.`;
+  return `${total.detector} ${parts.join(' and ') || 'has no figures here'}.`;
 }
 
 function heightSentence({condition, sentence}) {
@@ -53,8 +53,9 @@ function sentencesOf({totals, rows, heights}) {
     const own = heights.filter(height => height.detector === total.detector);
     const nuisance = hasValue(total.nuisance_rate) ? ` It stops in ` +
       `${Math.round(100 * total.nuisance_rate.value)}% of trials at steps that it should cross.` : '';
+    const remarks = nuisance + total.caveats.map(caveat => ` ${caveat}`).join('');
     return (own.length > 0 ? own.map(heightSentence) : [ratesSentence(total, rows)])
-      .map((sentence, i) => i === 0 ? sentence + nuisance : sentence);
+      .map((sentence, i) => i === 0 ? sentence + remarks : sentence);
   });
 }
 
@@ -69,7 +70,9 @@ function answerSection(experiments) {
     lead && element('p', {className: 'lead'}, lead),
     lead && sentences.length > MOST_OPEN_SENTENCES ?
       element('details', {}, element('summary', {}, `All ${sentences.length} results`), lists) :
-      lists);
+      lists,
+    experiments.filter(({totals}) => totals[0].set_up).map(({name, totals}) =>
+      element('p', {className: 'set-up'}, `${name} simulates ${totals[0].set_up}.`)));
 }
 
 function failureSection() {

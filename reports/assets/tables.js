@@ -18,6 +18,7 @@ const ROW_COLUMNS = {
   'Condition': row => [conditionText(row.condition) || 'all trials',
                        row.passable ? small('passable') : null],
   'Trials': row => row.trials,
+  'Controls': row => row.controls,
   'Detected': rate('detection_rate'),
   'False alarms': rate('false_alarm_rate'),
   'False stops': rate('false_stop_rate'),
@@ -63,7 +64,7 @@ const usedColumns = (columns, rows) =>
 function tableLine(columns, row) {
   const cells = columns.map(([, cell]) => element('td', {}, cell(row) ?? NOTHING));
   return element('tr', {}, row.applicable === false ?
-    [cells[0], element('td', {colSpan: cells.length - 1}, 'not applicable to this hazard')] :
+    [cells[0], element('td', {colSpan: cells.length - 1}, 'not applicable')] :
     cells);
 }
 

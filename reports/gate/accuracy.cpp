@@ -106,7 +106,7 @@ Check CheckOfTest(const TestTopic& topic, const PairedTest& test, double p_value
   check.change = info.DifferenceText(*after - *before);
   if (test.BeyondMargin()) {
     check.finding = p_value <= kFalseFailureChance ? Finding::kFailed : Finding::kUnsure;
-    check.rule += p_value < 0.001 ? ", p < 0.001" : fmt::format(", p = {:.3f}", p_value);
+    check.rule += ", " + ChanceText(p_value);
   } else if (test.worse * (*before - *after) > margin) {
     check.finding = Finding::kBetter;
   }
@@ -134,7 +134,6 @@ void AddWorseTrials(const TestTopic& topic, const GateEntry& next,
 // In a small run even a collapse may fall short of the evidence needed, and must not pass for that.
 bool CannotTell(const PairedTest& test) {
   constexpr int kFewestTrials = 7;  // Six that all get worse do so by chance once in 64 times.
-  constexpr int kSmallRun = 20;
   const auto trials = std::ranges::count_if(test.base, [](Share share) { return share.total > 0; });
   const auto better = std::ranges::count_if(test.Worsening(), [](double part) { return part < 0; });
   return std::ssize(test.base) < kSmallRun && test.handicap == 0 &&

@@ -94,13 +94,16 @@ GateRow ParseGateRow(const Json& json, BaselineFile& file) {
 Json GateEntryJson(const GateEntry& entry) {
   Json json = {{"experiment", entry.experiment}, {"detector", entry.detector},
                {"task", TaskName(entry.task)},   {"median_ms", entry.median_ms},
-               {"min_heights", Json::array()},   {"rows", Json::array()}};
+               {"p95_ms", entry.p95_ms},         {"min_heights", Json::array()},
+               {"rows", Json::array()}};
   if (const auto& time = entry.time) {
     json["time"] = {{"against", time->against},
                     {"sequences", time->sequences},
                     {"ratio", time->ratio},
                     {"low", time->low},
-                    {"high", time->high}};
+                    {"high", time->high},
+                    {"p95_ratio", time->p95_ratio},
+                    {"p95_chance", time->p95_chance}};
   }
   for (const GateHeight& height : entry.heights) {
     json["min_heights"].push_back({{"condition", ConditionToJson(height.condition)},
@@ -118,11 +121,14 @@ GateEntry ParseGateEntry(const Json& json, BaselineFile& file) {
   GateEntry entry{.experiment = json.at("experiment"),
                   .detector = json.at("detector"),
                   .task = ParseTask(json.at("task").get<std::string>()),
-                  .median_ms = number(json.at("median_ms"))};
+                  .median_ms = number(json.at("median_ms")),
+                  .p95_ms = number(json.value("p95_ms", Json()))};
   if (json.contains("time")) {
     const Json& time = json.at("time");
-    entry.time = TimeRatio{time.at("against"), time.at("sequences"), number(time.at("ratio")),
-                           number(time.at("low")), number(time.at("high"))};
+    entry.time = TimeRatio{time.at("against"),           time.at("sequences"),
+                           number(time.at("ratio")),     number(time.at("low")),
+                           number(time.at("high")),      number(time.value("p95_ratio", Json())),
+                           time.value("p95_chance", 1.0)};
   }
   for (const Json& height : json.at("min_heights")) {
     entry.heights.push_back({ConditionFromJson(height.at("condition")), height.at("status"),

@@ -129,6 +129,11 @@ Verdict Compare(const Snapshot& base, const Snapshot& next, const GateKeys& over
   if (!verdict.problems.empty()) {
     return verdict;
   }
+  for (const ExperimentIdentity& experiment : next.experiments) {
+    if (const std::string set_up = experiment.SetUpText(); !set_up.empty()) {
+      verdict.notes.push_back(fmt::format("{} simulates {}.", experiment.name, set_up));
+    }
+  }
   const std::vector<EntryPair> pairs = PairEntries(base, next, overrides, verdict);
   JudgeAccuracy(base, next, pairs, verdict);
   for (int n = 0; const GateEntry& entry : next.entries) {

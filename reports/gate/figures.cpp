@@ -5,22 +5,19 @@
 
 #include <fmt/format.h>
 
+#include "reports/approach.h"
 #include "reports/drives.h"
 #include "reports/outcome.h"
 
 namespace stepbench {
 namespace {
 
-Share AnswerShare(std::optional<bool> answer) {
-  return answer ? Share{*answer ? 1 : 0, 1} : Share{};
-}
-
 Share ErrorShare(std::optional<double> estimate_m, std::optional<double> truth_m) {
   constexpr double kWorstM = 1e3;  // Keeps the sums of wild answers within an integer.
   if (!estimate_m || !truth_m || !std::isfinite(*estimate_m - *truth_m)) {
     return {};
   }
-  return {std::llround(std::min(std::abs(*estimate_m - *truth_m), kWorstM) / kErrorUnitM), 1};
+  return {std::llround(std::min(std::abs(*estimate_m - *truth_m), kWorstM) / kLengthUnitM), 1};
 }
 
 // A passable step is best left unmarked, so nothing that rewards marking it counts there.
@@ -37,7 +34,7 @@ double FigureInfo::Unit() const {
   if (figure == Figure::kStopsPer100M) {
     return kMmIn100M;
   }
-  return metres ? kErrorUnitM : 1;
+  return metres ? kLengthUnitM : 1;
 }
 
 std::optional<double> FigureInfo::ValueOf(Share share) const {
@@ -52,6 +49,9 @@ std::string FigureInfo::Text(std::optional<double> value) const {
   if (figure == Figure::kStopsPer100M) {
     return fmt::format("{:.1f}", *value);
   }
+  if (figure == Figure::kFirstDetection) {
+    return fmt::format("{:.3f} m", *value);
+  }
   return metres ? fmt::format("{:.1f} mm", *value * 1000)
                 : fmt::format("{:.{}f}%", *value * 100, margin < 0.01 ? 2 : 1);
 }
@@ -59,6 +59,9 @@ std::string FigureInfo::Text(std::optional<double> value) const {
 std::string FigureInfo::DifferenceText(double difference) const {
   if (figure == Figure::kStopsPer100M) {
     return fmt::format("{:+.1f}", difference);
+  }
+  if (figure == Figure::kFirstDetection) {
+    return fmt::format("{:+.3f} m", difference);
   }
   return metres ? fmt::format("{:+.1f} mm", difference * 1000)
                 : fmt::format("{:+.{}f} points", difference * 100, margin < 0.01 ? 2 : 1);
@@ -72,6 +75,7 @@ Share FrameShare(Figure figure, const TrialRecord& record, const FrameRecord& fr
     case Figure::kDetection:
     case Figure::kNuisance:
     case Figure::kFalseAlarm:
+    case Figure::kFirstDetection:
       return SharesOf(frame, record.task).stretches;
     case Figure::kFalseStop:
     case Figure::kStopsPer100M:
@@ -101,6 +105,9 @@ Share TrialShare(Figure figure, const TrialRecord& record) {
   }
   if (figure == Figure::kStopsPer100M) {
     return StopsPerMm(record);
+  }
+  if (figure == Figure::kFirstDetection) {
+    return ErrorShare(FirstDetectionM(record), 0);
   }
   if (InfoOf(figure).of_trials) {
     const TrialOutcome outcome = OutcomeOf(record);

@@ -27,6 +27,7 @@ enum class Figure : std::uint8_t {
   kDistanceGiven,
   kHeightGiven,
   kStopsPer100M,
+  kFirstDetection,
 };
 
 struct FigureInfo {
@@ -37,7 +38,7 @@ struct FigureInfo {
   bool more_is_better = false;
   bool of_trials = false;   // Counts trials, so it means the same for either task.
   bool on_control = false;  // Is seen in the frames of the control.
-  bool metres = false;      // A mean absolute error, counted in `kErrorUnitM`.
+  bool metres = false;      // A mean length, counted in `kLengthUnitM`.
 
   [[nodiscard]] double Unit() const;  // The value of a ratio of 1.
   [[nodiscard]] std::optional<double> ValueOf(Share share) const;
@@ -47,10 +48,10 @@ struct FigureInfo {
   [[nodiscard]] std::string DifferenceText(double difference) const;
 };
 
-inline constexpr double kErrorUnitM = 1e-4;
+inline constexpr double kLengthUnitM = 1e-4;
 
 // In the order of `Figure`.
-inline constexpr std::array<FigureInfo, 13> kFigures = {{
+inline constexpr std::array<FigureInfo, 14> kFigures = {{
     {.figure = Figure::kDetection,
      .key = "detection_rate",
      .label = "detection rate",
@@ -118,6 +119,13 @@ inline constexpr std::array<FigureInfo, 13> kFigures = {{
      .label = "false stops per 100 m",
      .margin = 1,
      .on_control = true},
+    {.figure = Figure::kFirstDetection,
+     .key = "first_detection_m",
+     .label = "first detection",
+     .margin = 0.05,
+     .more_is_better = true,
+     .of_trials = true,
+     .metres = true},
 }};
 
 [[nodiscard]] inline const FigureInfo& InfoOf(Figure figure) {

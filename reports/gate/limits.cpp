@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "reports/approach.h"
+#include "reports/gate/permutation.h"
 #include "reports/gate/scopes.h"
 
 namespace stepbench {
@@ -12,19 +14,29 @@ namespace {
 
 Finding ShownUnless(bool failed) { return failed ? Finding::kFailed : Finding::kShown; }
 
+// The figure as reports give it: pooled or, for the first detection, the median trial's.
+std::optional<double> EstimateIn(const Scope& scope, const FigureInfo& info) {
+  Share sum;
+  std::vector<double> values;
+  for (const GateRow* row : scope.rows) {
+    for (const Share& share : row->figures.at(info.figure)) {
+      sum += share;
+      if (const std::optional<double> value = info.ValueOf(share)) {
+        values.push_back(*value);
+      }
+    }
+  }
+  return info.figure == Figure::kFirstDetection && !values.empty() ? ReachedByTenthsM(values, 5)
+                                                                   : info.ValueOf(sum);
+}
+
 void RequireFigure(const GateEntry& entry, const FigureInfo& info, double limit, Verdict& verdict) {
   std::vector<Scope> scopes = ScopesAcrossHeights(entry, info.figure);
   if (scopes.empty()) {
     scopes.push_back({"all conditions"});
   }
   for (const Scope& scope : scopes) {
-    Share sum;
-    for (const GateRow* row : scope.rows) {
-      for (const Share& share : row->figures.at(info.figure)) {
-        sum += share;
-      }
-    }
-    const std::optional<double> value = info.ValueOf(sum);
+    const std::optional<double> value = EstimateIn(scope, info);
     const bool met = value && (info.more_is_better ? *value >= limit : *value <= limit);
     verdict.checks.push_back(
         {.subject = SubjectOf(entry),
@@ -50,6 +62,51 @@ void RequireH90(const GateEntry& entry, double limit_m, Verdict& verdict) {
          .rule = fmt::format("at most {:.1f} mm", limit_m * 1000),
          .finding = ShownUnless(!value_m || *value_m > limit_m + kRoundingM)});
   }
+}
+
+void JudgeTail(const GateEntry& entry, const TimeRatio& time, double margin, Verdict& verdict) {
+  constexpr double kFalseFailureChance = 0.005;
+  constexpr double kStall = 2;
+  if (!time.p95_ratio) {
+    return;
+  }
+  Check check{.subject = SubjectOf(entry),
+              .figure = "p95 time",
+              .where = "in turns with " + time.against,
+              .next = fmt::format("{:.2f}x", *time.p95_ratio),
+              .change = fmt::format("{:+.0f}%", (*time.p95_ratio - 1) * 100),
+              .rule = fmt::format("margin {:.3g}%", margin * 100),
+              .finding = Finding::kShown};
+  if (*time.p95_ratio > 1 + margin) {
+    check.finding = time.p95_chance <= kFalseFailureChance ? Finding::kFailed : Finding::kUnsure;
+    check.rule += ", " + ChanceText(time.p95_chance);
+  }
+  // In a short pass even a detector that stalls has too few slow frames to rule out chance.
+  if (check.finding == Finding::kUnsure && *time.p95_ratio > kStall * (1 + margin) &&
+      time.sequences < kSmallRun && verdict.Count(Finding::kFailed) == 0) {
+    verdict.problems.push_back(fmt::format(
+        "{} has far slower frames than {}, but {} sequences cannot rule out chance. Add trials.",
+        SubjectOf(entry), time.against, time.sequences));
+  }
+  verdict.checks.push_back(check);
+}
+
+void ShowSeparateTime(const GateEntry& entry, const std::string& figure,
+                      std::optional<double> base_ms, std::optional<double> next_ms,
+                      std::optional<double> margin, Verdict& verdict) {
+  if (!base_ms || !next_ms || *base_ms <= 0) {
+    return;
+  }
+  const double slowdown = *next_ms / *base_ms - 1;
+  verdict.checks.push_back(
+      {.subject = SubjectOf(entry),
+       .figure = figure,
+       .where = "separate runs",
+       .base = fmt::format("{:.2f} ms", *base_ms),
+       .next = fmt::format("{:.2f} ms", *next_ms),
+       .change = fmt::format("{:+.0f}%", slowdown * 100),
+       .rule = margin ? fmt::format("margin {:.3g}%", *margin * 100) : "not judged",
+       .finding = ShownUnless(margin && slowdown > *margin)});
 }
 
 }  // namespace
@@ -93,24 +150,15 @@ void JudgeInterleavedTime(const GateEntry& entry, const GateRules& rules, Verdic
     check.finding = time.low.value_or(0) > 1 ? Finding::kFailed : Finding::kUnsure;
   }
   verdict.checks.push_back(check);
+  JudgeTail(entry, time, rules.TimeMargin() + rules.ExtraTailMargin(), verdict);
 }
 
 void ShowSeparateTimes(const GateEntry& base, const GateEntry& next, const GateRules& rules,
                        Verdict& verdict) {
-  if (!base.median_ms || !next.median_ms || *base.median_ms <= 0) {
-    return;
-  }
-  const double slowdown = *next.median_ms / *base.median_ms - 1;
   const std::optional<double> margin = rules.SeparateTimeMargin();
-  verdict.checks.push_back(
-      {.subject = SubjectOf(next),
-       .figure = "median time",
-       .where = "separate runs",
-       .base = fmt::format("{:.2f} ms", *base.median_ms),
-       .next = fmt::format("{:.2f} ms", *next.median_ms),
-       .change = fmt::format("{:+.0f}%", slowdown * 100),
-       .rule = margin ? fmt::format("margin {:.3g}%", *margin * 100) : "not judged",
-       .finding = ShownUnless(margin && slowdown > *margin)});
+  ShowSeparateTime(next, "median time", base.median_ms, next.median_ms, margin, verdict);
+  ShowSeparateTime(next, "p95 time", base.p95_ms, next.p95_ms,
+                   margin ? *margin + rules.ExtraTailMargin() : margin, verdict);
 }
 
 }  // namespace stepbench

@@ -11,7 +11,7 @@ namespace stepbench {
 // On the estimates, pooled across heights. A figure that was not measured fails.
 void JudgeRequirements(const GateEntry& entry, const GateRules& rules, Verdict& verdict);
 
-// Fails a ratio that is beyond the margin, and whose interval lies above 1.
+// Fails a ratio of medians or of 95th percentiles that is beyond its margin, and beyond chance.
 void JudgeInterleavedTime(const GateEntry& entry, const GateRules& rules, Verdict& verdict);
 
 void ShowSeparateTimes(const GateEntry& base, const GateEntry& next, const GateRules& rules,

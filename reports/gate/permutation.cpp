@@ -139,4 +139,8 @@ std::vector<double> FamilyWisePValues(const std::vector<PairedTest>& tests) {
   return p_values;
 }
 
+std::string ChanceText(double p_value) {
+  return p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", p_value);
+}
+
 }  // namespace stepbench

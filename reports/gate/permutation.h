@@ -26,4 +26,10 @@ struct PairedTest {
 // repeat each other count as one, and those that nothing changed in count for nothing.
 [[nodiscard]] std::vector<double> FamilyWisePValues(const std::vector<PairedTest>& tests);
 
+// "p = 0.042" or "p < 0.001".
+[[nodiscard]] std::string ChanceText(double p_value);
+
+// With fewer trials than this, even a collapse may fall short of the evidence needed.
+inline constexpr int kSmallRun = 20;
+
 }  // namespace stepbench

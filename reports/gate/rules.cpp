@@ -9,6 +9,7 @@ namespace stepbench {
 namespace {
 
 constexpr const char* kTimeKey = "gate.margin.time";
+constexpr const char* kTailTimeKey = "gate.margin.time_p95";
 constexpr const char* kSeparateTimeKey = "gate.margin.separate_time";
 constexpr const char* kH90Key = "gate.at_most.h90_m";
 
@@ -29,10 +30,11 @@ std::string RequirementKey(const FigureInfo& info) {
 std::vector<GateKey> ListGateKeys() {
   std::vector<GateKey> keys = {
       {kTimeKey, 0.1, 100, "Slowdown that passes, as a share, under --time-against", false},
+      {kTailTimeKey, 0.25, 100, "By how much more the 95th percentile may slow down", false},
       {kSeparateTimeKey, 100, 100, "If given: slowdown that passes between separate runs"},
       {kH90Key, 10, 10, "If given: the highest h90 that passes"}};
   for (const FigureInfo& info : kFigures) {
-    const double highest = info.metres ? 10 : info.Unit();
+    const double highest = info.metres ? 50 : info.Unit();
     keys.push_back({MarginKey(info), info.margin, highest,
                     fmt::format("Worsening of {} that passes", info.label), false});
     keys.push_back({RequirementKey(info), info.more_is_better ? 0 : highest, highest,
@@ -89,6 +91,8 @@ std::optional<double> GateRules::Requirement(const FigureInfo& info) const {
 
 std::optional<double> GateRules::HighestH90M() const { return Find(kH90Key); }
 double GateRules::TimeMargin() const { return keys_.at(kTimeKey); }
+double GateRules::ExtraTailMargin() const { return keys_.at(kTailTimeKey); }
+
 std::optional<double> GateRules::SeparateTimeMargin() const { return Find(kSeparateTimeKey); }
 
 std::optional<double> GateRules::Find(const std::string& key) const {

@@ -144,7 +144,8 @@ std::vector<GateEntry> GateEntries(const std::vector<TrialRecord>& records) {
                                                       .detector = first.detector,
                                                       .task = first.task,
                                                       .rows = GateRowsOf(group),
-                                                      .median_ms = MedianTimeMs(group)});
+                                                      .median_ms = TimeQuantileMs(group, 0.5),
+                                                      .p95_ms = TimeQuantileMs(group, 0.95)});
     if (!first.timed_against.empty() && first.timed_against != first.detector) {
       const auto reference = std::ranges::find_if(groups, [&](RecordSpan other) {
         return other.front().experiment == first.experiment &&

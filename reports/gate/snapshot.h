@@ -41,6 +41,7 @@ struct GateEntry {
   std::vector<GateRow> rows;
   std::vector<GateHeight> heights;
   std::optional<double> median_ms;
+  std::optional<double> p95_ms;
   std::optional<TimeRatio> time;
 };
 

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "reports/gate/permutation.h"
 #include "reports/statistics.h"
 
 namespace stepbench {
@@ -24,25 +25,62 @@ TimedSequences DistinctSequences(std::span<const TrialRecord> records) {
   return sequences;
 }
 
-std::optional<double> MedianIfAny(std::vector<double> values) {
+std::optional<double> QuantileIfAny(std::vector<double> values, double probability) {
   std::ranges::sort(values);
-  return values.empty() ? std::nullopt : std::optional(Quantile(values, 0.5));
+  return values.empty() ? std::nullopt : std::optional(Quantile(values, probability));
 }
 
-std::optional<double> MedianLogRatio(std::span<const FrameRecord> frames,
-                                     std::span<const FrameRecord> reference) {
-  std::vector<double> logs;
+// The two detectors' times on one frame.
+struct TimePair {
+  double own_ms = 0;
+  double reference_ms = 0;
+};
+
+using TimePairs = std::vector<TimePair>;
+
+TimePairs PairTimes(std::span<const FrameRecord> frames, std::span<const FrameRecord> reference) {
+  TimePairs pairs;
   for (const FrameRecord& frame : frames) {
     const auto other = std::ranges::find(reference, frame.index, &FrameRecord::index);
-    if (other == reference.end() || (frame.skipped && other->skipped)) {
-      continue;
-    }
-    const double log = std::log(frame.time_ms.value_or(0) / other->time_ms.value_or(0));
-    if (std::isfinite(log)) {
-      logs.push_back(log);
+    if (other != reference.end() && !(frame.skipped && other->skipped) && frame.time_ms > 0 &&
+        other->time_ms > 0) {
+      pairs.push_back({*frame.time_ms, *other->time_ms});
     }
   }
-  return MedianIfAny(logs);
+  return pairs;
+}
+
+double MedianLogRatio(const TimePairs& pairs) {
+  std::vector<double> logs(pairs.size());
+  std::ranges::transform(pairs, logs.begin(),
+                         [](TimePair pair) { return std::log(pair.own_ms / pair.reference_ms); });
+  return QuantileIfAny(logs, 0.5).value();
+}
+
+// Whose are the slowest twentieth of both detectors' frames? That line does not depend on which
+// detector is which, so swapping them within a sequence gives an exact test.
+void AddTail(const std::vector<TimePairs>& sequences, TimeRatio& time) {
+  constexpr double kTailStart = 0.95;
+  std::vector<double> own_ms;
+  std::vector<double> times_ms;
+  for (const TimePair pair : std::views::join(sequences)) {
+    own_ms.push_back(pair.own_ms);
+    times_ms.push_back(pair.reference_ms);
+  }
+  time.p95_ratio =
+      QuantileIfAny(own_ms, kTailStart).value() / QuantileIfAny(times_ms, kTailStart).value();
+  times_ms.insert(times_ms.end(), own_ms.begin(), own_ms.end());
+  const double slow_ms = QuantileIfAny(times_ms, kTailStart).value();
+  PairedTest test;
+  for (const TimePairs& pairs : sequences) {
+    const auto slow = [&](double TimePair::* side) {
+      const auto is_slow = [&](double time_ms) { return time_ms >= slow_ms; };
+      return Share{std::ranges::count_if(pairs, is_slow, side), std::ssize(pairs)};
+    };
+    test.base.push_back(slow(&TimePair::reference_ms));
+    test.next.push_back(slow(&TimePair::own_ms));
+  }
+  time.p95_chance = FamilyWisePValues({test}).front();
 }
 
 // The sign test's interval for a median runs from the k-th lowest value to the k-th highest, for
@@ -64,10 +102,12 @@ int SignTestRank(int n) {
 TimeRatio InterleavedRatio(std::span<const TrialRecord> records,
                            std::span<const TrialRecord> reference) {
   TimedSequences others = DistinctSequences(reference);
+  std::vector<TimePairs> sequences;
   std::vector<double> logs;
   for (const auto& [key, frames] : DistinctSequences(records)) {
-    if (const std::optional<double> log = MedianLogRatio(frames, others[key])) {
-      logs.push_back(*log);
+    if (TimePairs pairs = PairTimes(frames, others[key]); !pairs.empty()) {
+      logs.push_back(MedianLogRatio(pairs));
+      sequences.push_back(std::move(pairs));
     }
   }
   std::ranges::sort(logs);
@@ -75,6 +115,7 @@ TimeRatio InterleavedRatio(std::span<const TrialRecord> records,
                  .sequences = static_cast<int>(logs.size())};
   if (!logs.empty()) {
     time.ratio = std::exp(Quantile(logs, 0.5));
+    AddTail(sequences, time);
   }
   if (const int rank = SignTestRank(time.sequences); rank > 0) {
     time.low = std::exp(logs[rank - 1]);
@@ -83,7 +124,7 @@ TimeRatio InterleavedRatio(std::span<const TrialRecord> records,
   return time;
 }
 
-std::optional<double> MedianTimeMs(std::span<const TrialRecord> records) {
+std::optional<double> TimeQuantileMs(std::span<const TrialRecord> records, double probability) {
   std::vector<double> times_ms;
   for (const auto& [key, frames] : DistinctSequences(records)) {
     for (const FrameRecord& frame : frames) {
@@ -92,7 +133,7 @@ std::optional<double> MedianTimeMs(std::span<const TrialRecord> records) {
       }
     }
   }
-  return MedianIfAny(times_ms);
+  return QuantileIfAny(times_ms, probability);
 }
 
 }  // namespace stepbench

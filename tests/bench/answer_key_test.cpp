@@ -95,6 +95,34 @@ TEST(AnswerKey, BackdropFindsNothingAndOtherObstaclesAreIgnored) {
             2 * 320);
 }
 
+// The lip is row 100. The rows above it see what lies far beyond the range.
+FrameTruth DropTruth(Label beyond) {
+  FrameTruth truth = RiserTruth();
+  truth.labels.rowRange(0, 100) = beyond;
+  truth.labels.rowRange(100, 110) = kGround;
+  truth.target.rowRange(101, 110) = 0;
+  truth.lips.row(100) = 255;
+  truth.scored.rowRange(0, 100) = 0;
+  return truth;
+}
+
+TEST(AnswerKey, AMarkJustPastALipCountsByWhereTheEdgeIs) {
+  for (const Label beyond : {kGround, kNothing, kBackdrop}) {
+    const FrameRecord record = Scored(DropTruth(beyond), Task::kStepEdge, Marked({0, 97, 320, 2}));
+    EXPECT_EQ(record.stretches_found[kDefaultThreshold], 10);
+    EXPECT_EQ(record.pixels.true_positives[kDefaultThreshold], 2 * 320);
+  }
+  const FrameRecord far = Scored(DropTruth(kGround), Task::kStepEdge, Marked({0, 90, 320, 7}));
+  EXPECT_EQ(far.stretches_found[kDefaultThreshold], 0);
+  EXPECT_EQ(far.pixels.false_positives[kDefaultThreshold], 0);
+}
+
+TEST(AnswerKey, MarkingTheWallPastADropDoesNotFindTheDrop) {
+  EXPECT_EQ(Scored(DropTruth(kBackdrop), Task::kStepEdge, Marked({0, 50, 320, 50}))
+                .stretches_found[kDefaultThreshold],
+            0);
+}
+
 TEST(AnswerKey, AFalseStopNeedsABlobOfTheTolerancesAreaOnGround) {
   FrameTruth truth = RiserTruth();
   truth.labels(cv::Rect(200, 150, 40, 40)) = kObstacle;

@@ -69,6 +69,55 @@ TEST_F(Runner, ADetectorWithStateIsMeasuredBeyondTheScoredRange) {
   EXPECT_LT(AccuracyRows("run")[1]["by_distance"].back()["distance_m"], 0.65);
 }
 
+TEST_F(Runner, ARobotThatNeverGotALookHasMissedAndFailsARequirement) {
+  ASSERT_EQ(Stepbench({"run",
+                       SuiteFile("trials = 12\ndetectors = ['level-jump']\n"
+                                 "rig = {speed_mps = 0.55, rate_hz = 1}"),
+                       "-o", At("run")}),
+            0)
+      << complaint;
+  const Json row = AccuracyRows("run")[0];
+  const int skipped = row["skipped_over"];
+  EXPECT_GT(skipped, 0);
+  EXPECT_EQ(row["trials"], 12);
+  EXPECT_DOUBLE_EQ(row["detection_rate"]["value"], (12 - skipped) / 12.0);
+  EXPECT_THAT(printed, testing::HasSubstr("between two frames"));
+  EXPECT_EQ(
+      Stepbench({"compare", At("run"), At("run"), "--set", "gate.at_least.detection_rate=0.99"}),
+      1);
+}
+
+TEST_F(Runner, AMonocularDetectorIsNotApplicableToOneFrame) {
+  ASSERT_EQ(Stepbench({"run",
+                       SuiteFile("trials = 1\ndetectors = ['parallax', 'level-jump']\n"
+                                 "rig.path = 'still'\nscene.distance_m = 0.4"),
+                       "-o", At("run")}),
+            0)
+      << complaint;
+  const Json rows = AccuracyRows("run");
+  EXPECT_EQ(rows[0]["applicable"], false);
+  EXPECT_TRUE(rows[0]["detection_rate"]["value"].is_null());
+  EXPECT_EQ(rows[1]["detection_rate"]["value"], 1);
+}
+
+TEST_F(Runner, EveryReportNamesItsSensor) {
+  ASSERT_EQ(Stepbench({"run",
+                       SuiteFile("trials = 1\ndetectors = ['level-jump']\n"
+                                 "rig.resolution_px = [128, 96]\n"
+                                 "sweep.rig.preset = ['sidewalk', 'robot']"),
+                       "-o", At("run")}),
+            0)
+      << complaint;
+  EXPECT_EQ(AccuracyRows("run")[0]["sensor"], "realsense-d435");
+  EXPECT_EQ(AccuracyRows("run")[1]["sensor"], "ideal");
+  const std::string of_run = printed;
+  ASSERT_EQ(Stepbench({"compare", At("run"), At("run")}), 0);
+  for (const std::string& text :
+       {of_run, printed, ReadFile(At("run/report.html")), ReadFile(At("run/summary.csv"))}) {
+    EXPECT_THAT(text, testing::HasSubstr("realsense-d435"));
+  }
+}
+
 TEST_F(Runner, ADriveIsScoredAllTheWay) {
   ASSERT_EQ(Stepbench({"run", "drive", "--trials", "1", "--set", "scene.distance_m=3", "--detector",
                        "plane-contour", "-o", At("run")}),

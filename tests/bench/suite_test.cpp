@@ -26,6 +26,16 @@ TEST_F(SuiteTest, ConditionsAreTheProductOfTheAxesAndHeightsShareControls) {
   EXPECT_EQ(suite.Trials().size(), (4U + 2U) * 3U);
 }
 
+TEST_F(SuiteTest, EachRunOfTheIpmPaperHasASceneOfItsOwn) {
+  const Suite suite("ipm-obstacles", {});
+  std::set<double> distances_m;
+  for (const TrialSpec& spec : suite.Trials()) {
+    distances_m.insert(suite.Simulate(spec)->scene().hazard.distance_m);
+  }
+  EXPECT_EQ(suite.Trials().size(), 100U);
+  EXPECT_EQ(distances_m.size(), 50U);  // Which each shares with its control.
+}
+
 TEST_F(SuiteTest, SettingASweptKeyReplacesItsAxis) {
   const auto conditions = [](const std::string& assignment) {
     return Suite("quick", Settings::FromArguments({assignment})).experiments().at(1).setups.size();
@@ -64,7 +74,9 @@ TEST_F(SuiteTest, MistakesExitWithStatusTwoBeforeAnyWork) {
       {"[sweep]\nscene.height_m = [0.02, 20]", "s.toml:3: scene.height_m is 20, but must be from"},
       {"sweep.scene.height_m = 0.02", "must be a list"},
       {"detector.patch-cnn.wieghts = 'w'", "Did you mean detector.patch-cnn.weights?"},
-      {"score.range_m = [3, 4]", "the hazard is never within score.range_m"},
+      {"score.range_m = [3, 4]", "already past the scored 3 to 4 m"},
+      {"rig.pitch_down_deg = 70", "the hazard is never within score.range_m"},
+      {"include = ['gate']\nrig.preset = 'sidewalk'", "already past the scored 1 to 3 m"},
       {"scene.profile = 'rounded'", "list keys --set scene.family=step-up"},
       {"sweep.detector.flow-mrf.lambda = [1, 2]", "not among `detectors`"},
       {"rig.nearest_floor_m = 0.2\nrig.pitch_down_deg = 5", "sets the pitch too"},

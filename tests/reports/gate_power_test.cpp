@@ -31,9 +31,9 @@ int FailuresOfChange(const MadeUpDetector& before, const MadeUpDetector& after) 
   });
 }
 
-int FailuresAtTime(double time_ms) {
+int FailuresInTurns(const MadeUpDetector& detector) {
   return FailuresIn200(
-      [&](const Random& world) { return JudgeTimes(MadeUpTimedRun({.time_ms = time_ms}, world)); });
+      [&](const Random& world) { return JudgeTimes(MadeUpTimedRun(detector, world)); });
 }
 
 TEST(GatePower, UnchangedDeterministicDetectorNeverFails) {
@@ -67,9 +67,19 @@ TEST(GatePower, CatchesFalseAlarmsOfANoisyDetector) {
   EXPECT_GE(FailuresOfChange({.noisy = true}, {.false_alarms = 0.1, .noisy = true}), 180);
 }
 
-TEST(GatePower, CatchesAQuarterMoreTimeOnABusyMachine) { EXPECT_GE(FailuresAtTime(12.5), 180); }
+TEST(GatePower, CatchesAQuarterMoreTimeOnABusyMachine) {
+  EXPECT_GE(FailuresInTurns({.time_ms = 12.5}), 180);
+}
 
-TEST(GatePower, PassesEqualTimesOnABusyMachine) { EXPECT_EQ(FailuresAtTime(10), 0); }
+TEST(GatePower, CatchesAStallOnEveryTenthFrameOnABusyMachine) {
+  EXPECT_GE(FailuresInTurns({.stall_ms = 100}), 180);
+}
+
+TEST(GatePower, CatchesADetectorThatSeesAThirdLessFar) {
+  EXPECT_GE(FailuresOfChange({.noisy = true}, {.sight_m = 0.6, .noisy = true}), 180);
+}
+
+TEST(GatePower, PassesEqualTimesOnABusyMachine) { EXPECT_EQ(FailuresInTurns({}), 0); }
 
 }  // namespace
 }  // namespace stepbench

@@ -20,7 +20,9 @@ struct MadeUpDetector {
   double false_alarms = 0;  // The share of controls in which it marks the hazard's place.
   std::optional<double> distance_error_m = 0.01;
   double time_ms = 10;
-  bool noisy = false;  // Whether its luck differs from run to run.
+  double stall_ms = 0;   // Added to one frame in ten.
+  double sight_m = 0.9;  // In the average scene.
+  bool noisy = false;    // Whether its luck differs from run to run.
   int trials = 60;
   int controls = 140;
 };
@@ -35,6 +37,7 @@ inline std::vector<TrialRecord> MadeUpRecords(const MadeUpDetector& detector, co
                                               int run) {
   constexpr int kFrames = 6;
   std::vector<TrialRecord> records;
+  int calls = 0;
   for (int trial = 0; trial < detector.controls; ++trial) {
     Random scene = world.Fork("scene").Fork(trial);
     Random luck = world.Fork("luck").Fork(detector.noisy ? run : 0).Fork(trial);
@@ -45,11 +48,15 @@ inline std::vector<TrialRecord> MadeUpRecords(const MadeUpDetector& detector, co
     const double pixels = 500 * std::exp(0.5 * scene.Normal());
     const bool alarm = luck.Chance(detector.false_alarms);
     const bool stop = luck.Chance(0.1) || alarm;
+    const auto next_time_ms = [&] {
+      return BusyTimeMs(detector.time_ms, load, clock) +
+             (++calls % 10 == 0 ? detector.stall_ms : 0);
+    };
     std::vector<FrameRecord> control;
     for (int i = 0; i < kFrames; ++i) {
       control.push_back(FrameWith(i, alarm ? 10 : 0, 0, stop ? 50 : 0));
       control.back().false_blob = stop;
-      control.back().time_ms = BusyTimeMs(detector.time_ms, load, clock);
+      control.back().time_ms = next_time_ms();
     }
     for (int height = 0; height < 4; ++height) {
       TrialRecord& record = records.emplace_back(TrialWith({}, control, trial, height));
@@ -65,10 +72,15 @@ inline std::vector<TrialRecord> MadeUpRecords(const MadeUpDetector& detector, co
                       static_cast<int>(pixels * found * precision),
                       static_cast<int>(pixels * found * (1 - precision))));
         frame.pixels.others = 10000;
-        frame.time_ms = BusyTimeMs(detector.time_ms, load, clock);
+        frame.time_ms = next_time_ms();
         if (const double error = luck.Uniform(0, 2); detector.distance_error_m) {
           frame.distance_m = error * *detector.distance_error_m;
         }
+      }
+      const double sight_m = detector.sight_m + 0.3 * (recall - detector.recall.at(height));
+      for (int i = 0; i < 15 && !record.control_only; ++i) {
+        const double distance_m = 1.2 - 0.07 * i;
+        record.approach.push_back({i, i / 5.0, distance_m, distance_m < sight_m});
       }
     }
   }

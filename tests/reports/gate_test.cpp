@@ -97,8 +97,24 @@ TEST(Gate, TimesOfSeparateRunsFailOnlyOnRequest) {
   const Snapshot slow = MadeUpRun({.time_ms = 30});
   EXPECT_THAT(FailedFigures(Compare(base, slow)), IsEmpty());
   EXPECT_THAT(FailedFigures(Compare(base, slow, {{"gate.margin.separate_time", 1}})),
-              ElementsAre("median time"));
-  EXPECT_THAT(FailedFigures(Compare(base, MadeUpTimedRun({.time_ms = 13}))), ElementsAre("time"));
+              ElementsAre("median time", "p95 time"));
+  EXPECT_THAT(FailedFigures(Compare(base, MadeUpTimedRun({.time_ms = 13}))), Contains("time"));
+}
+
+TEST(Gate, AStallFailsThoughTheMedianIsUnmoved) {
+  EXPECT_THAT(FailedFigures(JudgeTimes(MadeUpTimedRun({.stall_ms = 100}))),
+              ElementsAre("p95 time"));
+}
+
+TEST(Gate, FirstDetectionIsComparedAndCanBeRequired) {
+  const Snapshot far = MadeUpRun({});
+  const Snapshot near = MadeUpRun({.sight_m = 0.6});
+  EXPECT_THAT(FailedFigures(Compare(far, near)), ElementsAre("first detection"));
+  EXPECT_THAT(FailedFigures(Compare(near, far)), IsEmpty());
+  const GateKeys required = {{"gate.at_least.first_detection_m", 0.7}};
+  EXPECT_THAT(FailedFigures(Compare(far, far, required)), IsEmpty());
+  EXPECT_THAT(FailedFigures(Compare(near, near, required)),
+              ElementsAre("required first detection"));
 }
 
 TEST(Gate, GivesNoVerdictWithoutTheMeans) {

@@ -112,10 +112,18 @@ TEST(Property, ABootstrapHoldsItsValueAndADifferenceIsAntisymmetric) {
     const std::vector<Share> first = AnyShares(trials, random);
     const std::vector<Share> second = AnyShares(trials, random);
     ExpectOrderedWithin(*PooledRatio(first), 0, 1);
-    const Estimate difference = *PairedDifference(first, second);
+    const auto pooled = [](const std::vector<Share>& shares) {
+      return [&](std::span<const int> picks) {
+        Share sum;
+        std::ranges::for_each(picks, [&](int pick) { sum += shares[pick]; });
+        return sum.Ratio();
+      };
+    };
+    const Estimate difference = *PairedDifference(trials, pooled(first), pooled(second));
     ExpectOrderedWithin(difference, -1, 1);
     EXPECT_NEAR(difference.value, PooledRatio(first)->value - PooledRatio(second)->value, 1e-12);
-    EXPECT_NEAR(PairedDifference(second, first)->low, -difference.high, 1e-12);
+    EXPECT_NEAR(PairedDifference(trials, pooled(second), pooled(first))->low, -difference.high,
+                1e-12);
   });
 }
 

@@ -36,7 +36,7 @@ TEST(Records, AbsentDamagedAndNewerOnesAreRefused) {
   EXPECT_THAT(load, IsRefusedWith("no records"));
   WriteFile(run / "records/a.json", R"({"format": 1})");
   EXPECT_THAT(load, IsRefusedWith("a.json", "damaged"));
-  WriteFile(run / "records/a.json", R"({"format": 2})");
+  WriteFile(run / "records/a.json", R"({"format": 999})");
   EXPECT_THAT(load, IsRefusedWith("a.json", "Upgrade"));
 }
 

@@ -29,8 +29,8 @@ TEST(Outcome, NeedsHalfTheStretchesInConsecutiveFramesForTheConfirmationTime) {
   EXPECT_TRUE(Detected({FrameWith(0, 5)}));
 }
 
-TEST(Outcome, FailedFramesAndFramesWithoutStretchesAreMisses) {
-  EXPECT_FALSE(Detected({FrameRecord()}));
+TEST(Outcome, AFailedFrameIsAMissAndOneWithoutStretchesIsNot) {
+  EXPECT_FALSE(OutcomeOf(TrialWith({FrameRecord()})).detected.has_value());
   FrameRecord failed = FrameWith(0, 10, 100);
   failed.failure = "crashed";
   EXPECT_FALSE(Detected({failed}));
