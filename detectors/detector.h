@@ -18,7 +18,8 @@ namespace stepbench {
 struct DetectorInfo {
   Task task = Task::kStepEdge;
   Channels inputs;
-  bool stateless = false;  // Each frame stands alone, so unscored ones can be skipped.
+  bool stateless = false;    // Each frame stands alone, so unscored ones can be skipped.
+  bool range_bound = false;  // It looks no farther than the zone's range, whatever it could see.
 };
 
 struct Step {

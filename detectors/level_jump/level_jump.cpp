@@ -141,7 +141,10 @@ class LevelJump : public Detector {
 DetectorFactory ConfigureLevelJump(Options options) {
   LevelJumpOptions settled;
   settled.Declare(std::move(options));
-  return {.info = {.task = Task::kStepEdge, .inputs = {.depth = true}, .stateless = true},
+  return {.info = {.task = Task::kStepEdge,
+                   .inputs = {.depth = true},
+                   .stateless = true,
+                   .range_bound = true},
           .make = [settled] { return std::make_unique<LevelJump>(settled); }};
 }
 

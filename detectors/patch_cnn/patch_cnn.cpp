@@ -121,7 +121,9 @@ DetectorFactory ConfigurePatchCnnFrom(Options options, const std::optional<Weigh
   const auto make = [source, mask] {
     return std::make_unique<PatchCnn>(std::make_shared<const DenseNetwork>(source.load()), mask);
   };
-  return {mask.Amend({.task = Task::kStepEdge, .inputs = inputs, .stateless = true}), make};
+  return {mask.Amend(
+              {.task = Task::kStepEdge, .inputs = inputs, .stateless = true, .range_bound = true}),
+          make};
 }
 
 }  // namespace stepbench

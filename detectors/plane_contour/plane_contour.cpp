@@ -213,7 +213,10 @@ class PlaneContour : public Detector {
 DetectorFactory ConfigurePlaneContour(Options options) {
   PlaneContourOptions settled;
   settled.Declare(std::move(options));
-  return {.info = {.task = Task::kStepEdge, .inputs = {.depth = true}, .stateless = true},
+  return {.info = {.task = Task::kStepEdge,
+                   .inputs = {.depth = true},
+                   .stateless = true,
+                   .range_bound = true},
           .make = [settled] { return std::make_unique<PlaneContour>(settled); }};
 }
 
