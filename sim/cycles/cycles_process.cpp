@@ -51,7 +51,7 @@ Rendering ReadPasses(const std::filesystem::path& path, cv::Size size) {
     std::memcpy(rows.data, &file[file.size() - bytes], bytes);
   }
   if (std::bit_cast<std::uint32_t>(rows(0, 1)) != sizeof(float) * kPassCount * size.width) {
-    throw SubprocessError("Blender wrote an image of an unexpected layout. Use Blender 3.4.");
+    throw SubprocessError("Blender wrote an image of an unexpected layout. Use Blender 3.4 to 5.");
   }
   const auto pass = [&](Pass index) -> cv::Mat1f {
     return rows(cv::Rect({kRowHeader + index * size.width, 0}, size)).clone();

@@ -15,6 +15,7 @@ import numpy as np
 
 Json = dict[str, Any]
 
+VERSION = bpy.app.version
 COAT_INDEX = 1.5
 UV_ATTRIBUTE = "texture_uv"
 
@@ -27,7 +28,8 @@ class Graph:
     """Builds a shader node tree from expressions."""
 
     def __init__(self, owner: Any) -> None:
-        owner.use_nodes = True
+        if VERSION < (5, 0):  # Later ones always use nodes.
+            owner.use_nodes = True
         self.tree = owner.node_tree
         self.tree.nodes.clear()
 
@@ -53,6 +55,9 @@ def configure(scene: Any) -> None:
     scene.render.use_compositing = scene.render.use_sequencer = False
     scene.render.threads_mode = "FIXED"
     output = scene.render.image_settings
+    if VERSION >= (5, 0):
+        output.media_type = "MULTI_LAYER_IMAGE"  # Only then is the format on offer.
+        output.use_exr_interleave = True  # One part, with all passes in each row.
     output.file_format, output.color_depth, output.exr_codec = "OPEN_EXR_MULTILAYER", "32", "NONE"
     layer = scene.view_layers[0]
     layer.use_pass_z = layer.use_pass_object_index = True
@@ -89,14 +94,16 @@ def add_mesh(spec: Json) -> None:
     mesh.loops.foreach_set("vertex_index", corners)
     mesh.polygons.add(count)
     mesh.polygons.foreach_set("loop_start", np.arange(0, len(corners), 3, np.int32))
-    mesh.polygons.foreach_set("loop_total", np.full(count, 3, np.int32))
+    if VERSION < (3, 6):  # Later ones derive it from the starts.
+        mesh.polygons.foreach_set("loop_total", np.full(count, 3, np.int32))
     mesh.polygons.foreach_set("use_smooth", np.ones(count, bool))
     uvs = mesh.attributes.new(UV_ATTRIBUTE, "FLOAT2", "POINT")
     uvs.data.foreach_set("vector", take(spec["uvs"], np.float32))
     mesh.update(calc_edges=True)
     mesh.validate()  # Degenerate triangles would crash the next call.
     mesh.normals_split_custom_set_from_vertices(take(spec["normals"], np.float32).reshape(-1, 3))
-    mesh.use_auto_smooth = True
+    if VERSION < (4, 1):  # Later ones always heed custom normals.
+        mesh.use_auto_smooth = True
     mesh.materials.append(None)
 
 
