@@ -46,7 +46,7 @@ constexpr std::array kDepthPresets = {
                  .gloss_loss = 0.8}},
     DepthPreset{"azure-kinect",
                 "Time of flight: fine noise, flying pixels, blind to dark surfaces",
-                {.focal_px = 417,
+                {.focal_px = 504,
                  .min_range_m = 0.5,
                  .max_range_m = 3.86,
                  .depth_step_m = 0.001,

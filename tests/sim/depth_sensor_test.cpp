@@ -196,6 +196,11 @@ TEST(DepthSensor, DarkAndGlossySurfacesDropOut) {
   EXPECT_NEAR(lost(0.2F, 1), 0.5, 0.02);
 }
 
+// Its 75 degrees are those of a distorted lens, so they do not give the focal length.
+TEST(DepthSensor, TheAzureKinectHasTheFocalLengthOfAFactoryCalibration) {
+  EXPECT_EQ(SensorWith("azure-kinect").focal_px, 504);
+}
+
 TEST(DepthSensor, ContradictoryKeysAreRefused) {
   EXPECT_THAT([] { SensorWith("ideal", {"disparity_noise_px=0.1"}); },
               IsRefusedWith("rig.depth_sensor.disparity_noise_px", "baseline_m"));
