@@ -22,13 +22,13 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
 
       - name: Restore stepbench and its libraries
         id: cache
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           key: stepbench-${{ runner.arch }}-${{ env.STEPBENCH_COMMIT }}-${{ github.workspace }}
           path: |
@@ -36,7 +36,7 @@ jobs:
             .stepbench/build/stepbench
 
       - if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/checkout@v4
+        uses: actions/checkout@v7
         with:
           repository: ${{ env.STEPBENCH_REPOSITORY }}
           ref: ${{ env.STEPBENCH_COMMIT }}
@@ -44,7 +44,7 @@ jobs:
           persist-credentials: false
 
       - if: steps.cache.outputs.cache-hit != 'true'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
 
       - name: Build stepbench
         if: steps.cache.outputs.cache-hit != 'true'
@@ -53,7 +53,7 @@ jobs:
       # Saved here, so that a failed gate does not cost the build.
       - name: Save stepbench and its libraries
         if: steps.cache.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           key: ${{ steps.cache.outputs.cache-primary-key }}
           path: |
@@ -79,7 +79,7 @@ jobs:
 
       - name: Keep the JUnit file and the HTML pages
         if: ${{ !cancelled() && steps.run.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: gate
           path: |
