@@ -8,6 +8,7 @@
 #include "bench/detector_list.h"
 #include "bench/exec/exec_pool.h"
 #include "bench/linked_pool.h"
+#include "bench/score_range.h"
 #include "bench/training/recipe.h"
 #include "detectors/registry.h"
 
@@ -25,7 +26,11 @@ std::shared_ptr<DetectorPool> ConfigureKind(const Options& options, const std::s
   const auto first = std::ssize(options.declarations());
   const auto configure = kind.name == "patch-cnn" ? ConfigurePatchCnnWithRecipe : kind.configure;
   DetectorFactory factory = configure(options.Section("detector").Section(name));
-  return MakeLinkedPool(name, std::move(factory), DeclaredSince(options, first));
+  auto pool = MakeLinkedPool(name, std::move(factory), DeclaredSince(options, first));
+  if (kind.built_in) {  // Known to use the whole range, however low it stays on a few frames.
+    pool->NoteScores(cv::Mat1b(1, 1, 255));
+  }
+  return pool;
 }
 
 // Experiments with the same list share a command's processes, so that `workers` holds for the whole
@@ -77,6 +82,21 @@ std::string DetectorPool::Identity() const {
     identity += fmt::format(" {}", option.value.Toml());
   }
   return identity;
+}
+
+void DetectorPool::NoteScores(const cv::Mat1b& score) {
+  constexpr int kGraded = 2;
+  int known = highest_score_;
+  if (known == kGraded || score.empty()) {
+    return;
+  }
+  const int seen = std::min(kGraded, static_cast<int>(cv::norm(score, cv::NORM_INF)));
+  while (known < seen && !highest_score_.compare_exchange_weak(known, seen)) {
+  }
+}
+
+void DetectorPool::RefuseMasksOfZeroAndOne() const {
+  RefuseZeroAndOne(highest_score_, "of " + name_);
 }
 
 std::vector<std::shared_ptr<DetectorPool>> ConfigureDetectors(Options options) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "bench/exec/command_files.h"
 #include "bench/predictor.h"
 #include "core/options.h"
 
@@ -27,6 +29,14 @@ class DetectorPool {
   // Whether it was given as NAME=exec:COMMAND.
   [[nodiscard]] virtual bool IsCommand() const { return false; }
 
+  // Those that its command names.
+  [[nodiscard]] virtual std::vector<CommandFile> Files() const { return {}; }
+
+  // Of all its answers so far, or 2 for anything higher. See score_range.h.
+  [[nodiscard]] int highest_score() const { return highest_score_; }
+  void NoteScores(const cv::Mat1b& score);
+  void RefuseMasksOfZeroAndOne() const;
+
   // For fair timing. One process can be a tenth slower than its twin for life, by the luck of its
   // memory layout or hash seed, and only many lives average that out.
   virtual void RenewOften() {}
@@ -42,13 +52,14 @@ class DetectorPool {
   // loan from a pool, and must borrow from several pools in the order of their list.
   [[nodiscard]] virtual std::unique_ptr<Predictor> Borrow() = 0;
 
-  // For a frame that stands alone. It may use every thread, and a linked detector's errors pass.
+  // For a frame that stands alone. It may use every thread, and only an InputError passes.
   [[nodiscard]] virtual Prediction DetectOnce(const Calibration& calibration, const Zone& zone,
                                               const Frame& frame, const StageSink& stages) = 0;
 
  private:
   std::string name_;
   std::vector<Declaration> options_;
+  std::atomic<int> highest_score_ = 0;
 };
 
 // Reads `detectors`, and [detector.NAME] for every known detector, listed or not. Starts nothing.

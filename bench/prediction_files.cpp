@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "bench/score_range.h"
 #include "core/image_file.h"
 #include "core/json.h"
 #include "core/recording/image_list.h"
@@ -203,11 +204,7 @@ void RefuseMasksOfZeroAndOne(const std::filesystem::path& predictions) {
       return;
     }
   }
-  if (highest == 1) {
-    throw InputError(
-        "the masks in {} hold only 0 and 1, but a positive is {} or more. Multiply them by 255.",
-        predictions.string(), kPositiveScore);
-  }
+  RefuseZeroAndOne(static_cast<int>(highest), "in " + predictions.string());
 }
 
 std::unique_ptr<Predictor> OpenPredictions(const std::filesystem::path& folder,

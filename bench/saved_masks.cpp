@@ -10,13 +10,6 @@ namespace {
 
 constexpr int kMasksFormat = 1;
 
-std::filesystem::path MasksPath(const std::filesystem::path& run, const TrialSpec& spec,
-                                int detector_index) {
-  return run / "masks" /
-         fmt::format("e{:02}-d{:02}-c{:03}-t{:04}{}.json", spec.experiment_index, detector_index,
-                     spec.condition_index, spec.trial, spec.control ? "-control" : "");
-}
-
 PackedImage ParseMask(const Json& frame, const std::filesystem::path& path) {
   constexpr int kLongestSidePx = 16384;
   PackedImage mask{.size = {frame.at("size").at(0), frame.at("size").at(1)},
@@ -34,6 +27,13 @@ PackedImage ParseMask(const Json& frame, const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+std::filesystem::path MasksPath(const std::filesystem::path& run, const TrialSpec& spec,
+                                int detector_index) {
+  return run / "masks" /
+         fmt::format("e{:02}-d{:02}-c{:03}-t{:04}{}.json", spec.experiment_index, detector_index,
+                     spec.condition_index, spec.trial, spec.control ? "-control" : "");
+}
 
 void SaveMasks(const std::filesystem::path& run, const TrialSpec& spec, int detector_index,
                const Masks& masks) {

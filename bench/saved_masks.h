@@ -14,6 +14,9 @@ namespace stepbench {
 // The positives (255) of each scored frame, by its index.
 using Masks = std::map<int, PackedImage>;
 
+[[nodiscard]] std::filesystem::path MasksPath(const std::filesystem::path& run,
+                                              const TrialSpec& spec, int detector_index);
+
 void SaveMasks(const std::filesystem::path& run, const TrialSpec& spec, int detector_index,
                const Masks& masks);
 

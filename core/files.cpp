@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "core/exit_guard.h"
+#include "core/file_ledger.h"
 
 namespace stepbench {
 
@@ -58,6 +59,9 @@ void WriteFile(const fs::path& path, std::string_view bytes) {
       RefuseWrite(path, cause);
     }
     return;
+  }
+  if (const int cause = FileLedger::BeforeWriting(path, bytes); cause != 0) {
+    RefuseWrite(path, cause);
   }
   fs::create_directories(fs::absolute(path).parent_path(), error);
   const fs::path partial = fs::path(path) += fmt::format(".{}.partial", ProcessToken());

@@ -105,10 +105,6 @@ std::string UniqueToken() {
   return fmt::format("{:08x}{:08x}", device(), device());
 }
 
-bool Deadline::Passed() const {
-  return std::chrono::steady_clock::now() - start_ > std::chrono::duration<double>(limit_s_);
-}
-
 std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   const auto runs = [](const std::filesystem::path& file) {
     return access(file.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(file);

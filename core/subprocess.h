@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
@@ -11,6 +10,8 @@
 
 #include <sys/types.h>
 
+#include "core/stopwatch.h"
+
 namespace stepbench {
 
 // A child ended, hung or talked without end. The message is a predicate, such as "exited with
@@ -20,17 +21,18 @@ class SubprocessError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A time limit that several calls can share. It starts when it is made.
+// A time limit that several calls can share. It starts when it is made, and waits while this
+// process is suspended.
 class Deadline {
  public:
   explicit Deadline(double limit_s) : limit_s_(limit_s) {}
 
   [[nodiscard]] double limit_s() const { return limit_s_; }
-  [[nodiscard]] bool Passed() const;
+  [[nodiscard]] bool Passed() const { return stopwatch_.Seconds() > limit_s_; }
 
  private:
   double limit_s_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
 };
 
 struct SubprocessOptions {

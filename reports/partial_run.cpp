@@ -42,4 +42,13 @@ bool HasFailedFrames(const TrialRecord& record) {
          std::ranges::any_of(record.control_frames, failed);
 }
 
+bool HasFailedTrials(const std::filesystem::path& run) {
+  try {
+    return std::filesystem::exists(run / "records") &&
+           std::ranges::any_of(LoadRecords(run), HasFailedFrames);
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
 }  // namespace stepbench

@@ -38,4 +38,7 @@ struct RecordPlace {
 
 [[nodiscard]] bool HasFailedFrames(const TrialRecord& record);
 
+// Whether a detector failed in any record of a run, or a record is damaged.
+[[nodiscard]] bool HasFailedTrials(const std::filesystem::path& run);
+
 }  // namespace stepbench

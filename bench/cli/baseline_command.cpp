@@ -16,7 +16,7 @@ ExitStatus BaselineCommand(const Arguments& arguments, const Console& console) {
   if (!snapshot.gaps.empty()) {
     return kIncomplete;
   }
-  PrepareOutputFile(arguments);
+  PrepareOutputFile(OutputOf(arguments), FileFormat::kBaseline);
   SaveBaseline(arguments.output, snapshot);
   console.out << fmt::format("Wrote {} ({} kB)\n", arguments.output.string(),
                              (std::filesystem::file_size(arguments.output) + 999) / 1000);

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <ranges>
+#include <set>
 
 #include "bench/cli/output.h"
 #include "bench/cli/real_data.h"
@@ -17,9 +18,9 @@ ExitStatus DetectInDataset(const Arguments& arguments, const Console& console) {
   const auto pool = TheOneDetector(Options(arguments.Overrides()));
   const std::vector<fs::path> sequences = ListSequences(arguments.dataset);
   const DetectorInfo info = pool->Info();
-  PrepareOutputFolder(arguments, [](const fs::path& entry) {
-    return fs::exists(entry / "detections.json") && !fs::exists(entry / "sequence.json");
-  });
+  std::set<fs::path> names;
+  std::ranges::transform(sequences, std::inserter(names, names.end()), &fs::path::filename);
+  ClaimOutputFolder(arguments, ResultsInFolders(Layout::kPredictions, names)).Start();
   WritePredictionsInfo(arguments.output,
                        {pool->name(), info.task, ThreadCount() == 1, info.stateless});
 
@@ -35,6 +36,7 @@ ExitStatus DetectInDataset(const Arguments& arguments, const Console& console) {
       progress.Advance();
     });
   }
+  pool->RefuseMasksOfZeroAndOne();
   if (left_out > 0) {
     console.out << fmt::format("Left out {} frames that are not in every list.\n", left_out.load());
   }

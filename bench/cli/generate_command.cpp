@@ -1,3 +1,5 @@
+#include <set>
+
 #include "bench/cli/commands.h"
 #include "bench/cli/output.h"
 #include "bench/cli/resume.h"
@@ -8,9 +10,24 @@
 namespace stepbench {
 namespace {
 
-bool WasGenerated(const std::filesystem::path& entry) {
-  return std::filesystem::exists(entry / "truth/masks") ||
-         std::filesystem::exists(entry / "truth" / kIdentityFile);
+// Starts the folder, and returns the sequences that it lacks in whole or in part.
+std::vector<TrialSpec> StartDataset(const Arguments& arguments, const Suite& suite,
+                                    std::vector<TrialSpec> specs, const Console& console) {
+  std::set<std::filesystem::path> names;
+  std::ranges::transform(specs, std::inserter(names, names.end()), &TrialSpec::SequenceName);
+  OutputFolder& folder = ClaimOutputFolder(arguments, ResultsInFolders(Layout::kDataset, names));
+  if (folder.Start(PlanOf("generate", suite, arguments))) {
+    console.err << fmt::format("Resuming {}.\n", arguments.output.string());
+  }
+  std::set<std::filesystem::path> damaged;
+  for (const std::filesystem::path& name : folder.lost()) {
+    damaged.insert(*name.begin());
+  }
+  folder.Remove([&](const std::filesystem::path& name) { return damaged.contains(*name.begin()); });
+  std::erase_if(specs, [&](const TrialSpec& spec) {  // This file is a sequence's last.
+    return std::filesystem::exists(arguments.output / spec.SequenceName() / "sequence.json");
+  });
+  return specs;
 }
 
 }  // namespace
@@ -18,17 +35,10 @@ bool WasGenerated(const std::filesystem::path& entry) {
 ExitStatus GenerateCommand(const Arguments& arguments, const Console& console) {
   const Suite suite(arguments.suite, arguments.Overrides());
   const std::vector<TrialSpec> all = TrialsOfShard(suite.Trials(), Shard::Parse(arguments.shard));
-  if (PrepareOutputFolder(arguments, WasGenerated, PlanOf("generate", suite, arguments))) {
-    console.err << fmt::format("Resuming {}.\n", arguments.output.string());
-  }
-
+  const std::vector<TrialSpec> specs = StartDataset(arguments, suite, all, console);
   SaveSuiteInDataset(arguments.output, suite.Text());
   const std::vector<ExperimentIdentity> identities = suite.Identities();
   SaveIdentities(arguments.output, identities);
-  std::vector<TrialSpec> specs = all;
-  std::erase_if(specs, [&](const TrialSpec& spec) {  // This file is a sequence's last.
-    return std::filesystem::exists(arguments.output / spec.SequenceName() / "sequence.json");
-  });
   {
     Progress progress(console, "Sequences", specs.size());
     ParallelFor(static_cast<int>(specs.size()), [&](int index) {

@@ -11,6 +11,7 @@
 
 #include "bench/cli/output.h"
 #include "bench/cli/run_folder.h"
+#include "bench/score_range.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "reports/partial_run.h"
@@ -52,22 +53,14 @@ void RefuseMissingShards(const std::map<int, fs::path>& given, int count) {
   }
 }
 
-// Files are only ever replaced whole, so two runs can share them.
-void GatherFiles(const fs::path& from, const fs::path& to) {
-  if (!fs::exists(from)) {
-    return;
-  }
-  fs::create_directories(to);
-  for (const fs::path& file : fs::directory_iterator(from)) {
-    std::error_code error;
-    if (file.extension() == ".json") {
-      fs::create_hard_link(fs::is_symlink(file) ? fs::canonical(file) : file, to / file.filename(),
-                           error);
-    }
-    if (error) {
-      WriteFile(to / file.filename(), ReadFile(file));
+void GatherFiles(const fs::path& shard, const fs::path& run) {
+  for (const fs::path& name : FindInLayout(Layout::kRun, shard)) {
+    if ((name.parent_path() == "records" || name.parent_path() == "masks") &&
+        !IsHalfWrittenFile(name)) {
+      WriteFile(run / name, ReadFile(shard / name));
     }
   }
+  RaiseHighestScores(run, LoadHighestScores(shard));
 }
 
 void NameProcessors(const std::vector<fs::path>& shards, const fs::path& run) {
@@ -176,8 +169,7 @@ void CheckShards(const std::vector<fs::path>& shards, const Plan& plan, const fs
 ExitStatus JoinShards(const std::vector<fs::path>& shards, const Suite* suite, const fs::path& run,
                       const Console& console) {
   for (const fs::path& shard : shards) {
-    GatherFiles(shard / "records", run / "records");
-    GatherFiles(shard / "masks", run / "masks");
+    GatherFiles(shard, run);
   }
   NameProcessors(shards, run);
   const Suite no_scenes(std::vector<SettingsFile>(), "");
@@ -189,15 +181,14 @@ ExitStatus JoinShards(const std::vector<fs::path>& shards, const Suite* suite, c
 
 ExitStatus MergeCommand(const Arguments& arguments, const Console& console) {
   const fs::path& first = arguments.shards.front();
-  Plan plan{.shared = PlanOfFinishedShard(first).shared};
+  Plan plan = PlanOfFinishedShard(first);
+  plan.local.clear();
   CheckShards(arguments.shards, plan, first);
   const std::optional<Suite> suite = ScenesOfAnyShard(arguments.shards, console);
 
   plan.shared["the command"] = "merge";
   const RunInfo info = LoadRunInfo(first);
-  StartRun(arguments, info.suite, info.simulator_version, plan);
-  plan.Save(arguments.output / kPlanFile);
-  SaveSuiteInRun(arguments.output, SuiteTextOfRun(first));
+  StartRun(arguments, info.suite, info.simulator_version, SuiteTextOfRun(first), plan);
   SaveIdentities(arguments.output, LoadIdentities(first));
   return JoinShards(arguments.shards, suite ? &*suite : nullptr, arguments.output, console);
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/plan.h"
+#include "bench/output/plan.h"
 #include "bench/suite.h"
 
 namespace stepbench {

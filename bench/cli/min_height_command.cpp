@@ -1,12 +1,15 @@
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "bench/cli/commands.h"
+#include "bench/cli/output.h"
 #include "bench/cli/resume.h"
 #include "bench/cli/run_folder.h"
 #include "bench/height_rounds.h"
+#include "bench/saved_masks.h"
 
 namespace stepbench {
 namespace {
@@ -18,6 +21,21 @@ Settings SearchOverrides(const Arguments& arguments) {
     overrides.Set({"min_height.max_trials", trials->value, trials->origin});
   }
   return overrides;
+}
+
+// Once its failed trials are mended, a search may take another way than it did before.
+void RemoveTrialsNotPlayed(const std::vector<TrialSpec>& played, const Suite& suite,
+                           OutputFolder& folder) {
+  std::set<std::filesystem::path> kept;  // A record has the name of its hazard's masks.
+  for (const TrialSpec& spec : played) {
+    for (int d = 0; d < std::ssize(suite.SetupOf(spec).detectors); ++d) {
+      kept.insert(MasksPath({}, spec, d).filename());
+    }
+  }
+  folder.Remove([&](const std::filesystem::path& name) {
+    return (name.parent_path() == "records" || name.parent_path() == "masks") &&
+           !kept.contains(name.filename());
+  });
 }
 
 }  // namespace
@@ -36,6 +54,7 @@ ExitStatus MinHeightCommand(const Arguments& arguments, const Console& console) 
                    console);
     played.insert(played.end(), specs.begin(), specs.end());
   }
+  RemoveTrialsNotPlayed(played, suite, **arguments.output_folder);
 
   console.out << rounds.Endings()
               << fmt::format("Played {} sequences, of which {} were controls.\n\n", played.size(),

@@ -1,36 +1,31 @@
 #pragma once
 
+// What a command line means for the rules of bench/output/.
+
 #include <filesystem>
-#include <functional>
-#include <span>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/plan.h"
+#include "bench/output/output_file.h"
+#include "bench/output/output_folder.h"
+#include "core/recording/recording.h"
 
 namespace stepbench {
 
-// Makes the output folder, locks it, and marks it as unfinished until `FinishOutput`. Returns
-// whether it holds unfinished work of the same plan, to be resumed. One that holds anything else is
-// refused without --force; with it, our files in the entries that `is_earlier_result` picks are
-// removed, so that none is mistaken for a new one. One that holds the command's own input is always
-// refused.
-bool PrepareOutputFolder(const Arguments& arguments,
-                         const std::function<bool(const std::filesystem::path&)>& is_earlier_result,
-                         const Plan& plan = {});
+// -o and --force, and every input that the command line leads to.
+[[nodiscard]] OutputOptions OutputOf(const Arguments& arguments);
 
-// Refuses an output in which any of `results` exists without `marker`, which the command writes
-// first: they are then somebody else's.
-void RefuseForeignResults(const Arguments& arguments, std::span<const char* const> results,
-                          const char* marker);
+// The output folder, which is this command's until it ends. One that holds the command's own
+// dataset, predictions or shards is refused.
+OutputFolder& ClaimOutputFolder(const Arguments& arguments, Results results);
+
+// Claim and start the folders of `detect` on one frame and on a recording.
+void StartOneFrameFolder(const Arguments& arguments);
+void StartFindingsFolder(const Arguments& arguments, const Recording& recording);
 
 // A command's last act, so that one that is killed any earlier can be resumed. Throws if what it
 // printed was lost.
 void FinishOutput(const Arguments& arguments, const Console& console);
 
-[[nodiscard]] bool IsUnfinished(const std::filesystem::path& folder);
 void RefuseUnfinishedInputs(const Arguments& arguments);
-
-// Refuses an output file that exists, unless --force is given.
-void PrepareOutputFile(const Arguments& arguments);
 
 }  // namespace stepbench

@@ -83,7 +83,8 @@ cv::Mat3b LayOutSheet(const std::vector<cv::Mat3b>& cells) {
 ExitStatus PreviewCommand(const Arguments& arguments, const Console& console) {
   const Suite suite(arguments.suite, arguments.Overrides());
   RequireImageFormat(arguments.output);
-  PrepareOutputFile(arguments);
+  const OutputOptions output = OutputOf(arguments);
+  PrepareOutputFile(output, FileFormat::kPicture);
   const std::vector<TrialSpec> specs = SheetTrials(suite, arguments.count);
   std::vector<cv::Mat3b> cells(specs.size());
   {
@@ -93,7 +94,8 @@ ExitStatus PreviewCommand(const Arguments& arguments, const Console& console) {
       progress.Advance();
     });
   }
-  WriteImage(arguments.output, LayOutSheet(cells));
+  WriteOutputFile(output, FileFormat::kPicture,
+                  EncodeImage(output.path.extension(), LayOutSheet(cells)));
   console.out << fmt::format("Wrote {} frames to {}\n", cells.size(), arguments.output.string());
   return kFine;
 }

@@ -2,6 +2,7 @@
 #include "bench/cli/commands.h"
 #include "bench/cli/output.h"
 #include "bench/overlay.h"
+#include "bench/score_range.h"
 #include "bench/stretches.h"
 #include "bench/suite.h"
 #include "core/error.h"
@@ -90,22 +91,23 @@ ExitStatus ReplayCommand(const Arguments& arguments, const Console& console) {
   const fs::path file = arguments.run / "suite.toml";
   Suite suite(file, Settings::FromArguments(arguments.assignments));
   const TrialSpec spec = FindSequence(suite, arguments.sequence);
-  if (!arguments.detectors.empty() && !suite.SetupOf(spec).Runs(arguments.detectors.front())) {
+  const bool another_detector =
+      !arguments.detectors.empty() && !suite.SetupOf(spec).Runs(arguments.detectors.front());
+  if (another_detector) {
     suite = Suite(file, arguments.Overrides());  // Another detector, or another build of one.
   }
   const std::shared_ptr<DetectorPool> pool = ChooseDetector(arguments, suite.SetupOf(spec));
   pool->Check();
-  constexpr std::array kResults = {"rgb", "depth", "score", "overlay", "stages"};
-  RefuseForeignResults(arguments, kResults, "replay.txt");
-  PrepareOutputFolder(arguments, [&](const fs::path& entry) {
-    return std::ranges::count(kResults, entry.filename()) > 0;
-  });
+  ClaimOutputFolder(arguments, {Layout::kReplay}).Start();
 
   const std::string title = fmt::format("{} on {} ({})\n", pool->name(), spec.SequenceName(),
                                         ConditionText(spec.condition));
   WriteFile(arguments.output / "replay.txt", title);
   console.out << title;
   const bool answered = Replay(*suite.Simulate(spec), *pool->Borrow(), arguments.output, console);
+  if (another_detector || LoadHighestScores(arguments.run)[pool->name()] <= 1) {
+    pool->RefuseMasksOfZeroAndOne();
+  }
   console.out << fmt::format("Frames, overlays and stages: {}\n", arguments.output.string());
   return answered ? kFine : kIncomplete;
 }

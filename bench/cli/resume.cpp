@@ -1,13 +1,15 @@
 #include "bench/cli/resume.h"
 
 #include <algorithm>
-#include <span>
+#include <mutex>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "core/files.h"
-#include "core/random.h"
+#include "bench/saved_masks.h"
+#include "bench/score_range.h"
+#include "core/content_hash.h"
+#include "core/error.h"
 #include "core/version.h"
 
 namespace stepbench {
@@ -22,6 +24,18 @@ void ReplaceEvery(const std::string& part, const std::string& with, std::string&
   }
 }
 
+std::string ContentOf(const fs::path& file) { return "a file with checksum " + FileHash(file); }
+
+void PlanCommandFiles(const DetectorPool& pool, Plan& plan) {
+  for (const CommandFile& file : pool.Files()) {
+    auto& entries = file.installed ? plan.local : plan.files;
+    const std::string key = fmt::format("{} of {}", file.word, pool.name());
+    if (!entries.contains(key)) {
+      entries[key] = ContentOf(file.path);
+    }
+  }
+}
+
 // A file counts by its content, and a command without its folder, so that other checkouts agree.
 void PlanDetectorOption(const std::string& prefix, const Declaration& option, Plan& plan) {
   const std::string key = prefix + option.key;
@@ -32,9 +46,9 @@ void PlanDetectorOption(const std::string& prefix, const Declaration& option, Pl
       ReplaceEvery(folder, "./", plan.shared[prefix + "detectors"]);
     }
   } else if (fs::is_regular_file(path)) {
-    plan.shared[key] =
-        fmt::format("a file with checksum {:016x}", Random(0).Fork(ReadFile(path)).Bits());
-  } else {
+    plan.shared[key] = ContentOf(path);
+  } else if (!key.ends_with(
+                 "timeout_s")) {  // A longer one is the remedy for trials that timed out.
     plan.shared.try_emplace(key, option.value.Toml());
   }
 }
@@ -52,28 +66,62 @@ void PlanExperiment(const Experiment& experiment, Plan& plan) {
     }
   }
   for (const auto& pool : experiment.setups.front().detectors) {
+    PlanCommandFiles(*pool, plan);
     for (const Declaration& option : pool->options()) {
       PlanDetectorOption(prefix, option, plan);
     }
   }
 }
 
-// None unless all are there. Nor if a detector failed, since whatever stopped the run may have
-// reached the detector first.
-std::vector<TrialRecord> SavedRecordsOf(std::span<const TrialSpec> hazards, const Suite& suite,
+bool HasDamagedMasks(const TrialSpec& spec, const Suite& suite, const fs::path& run) {
+  try {
+    for (int d = 0; d < std::ssize(suite.SetupOf(spec).detectors); ++d) {
+      std::ignore = LoadMasks(run, spec, d);
+    }
+    return false;
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
+// None unless the hazard has them all, its masks are whole, and no detector failed on it.
+std::vector<TrialRecord> SavedRecordsOf(const TrialSpec& spec, const Suite& suite,
                                         const fs::path& run) {
   std::vector<TrialRecord> records;
-  for (const TrialSpec& spec : hazards) {
-    for (int d = 0; d < std::ssize(suite.SetupOf(spec).detectors); ++d) {
-      auto record = FindRecord(run, {spec.experiment_index, d, spec.condition_index, spec.trial});
-      if (!record || HasFailedFrames(*record)) {
-        return {};
-      }
-      records.push_back(std::move(*record));
+  for (int d = 0; d < std::ssize(suite.SetupOf(spec).detectors); ++d) {
+    auto record = FindRecord(run, {spec.experiment_index, d, spec.condition_index, spec.trial});
+    if (!record || HasFailedFrames(*record)) {
+      return {};
+    }
+    records.push_back(std::move(*record));
+  }
+  return HasDamagedMasks(spec, suite, run) ? std::vector<TrialRecord>() : records;
+}
+
+// Keeps the run's file of highest scores ahead of its records.
+class ScoreKeeper {
+ public:
+  ScoreKeeper(const Suite& suite, const fs::path& run) : suite_(suite), run_(run) {
+    RaiseHighestScores(run, {});
+  }
+
+  void Keep(const TrialRecord& record) {
+    const Setup& setup =
+        suite_.experiments().at(record.experiment_index).setups.at(record.condition_index);
+    const DetectorPool& pool = *setup.detectors.at(record.detector_index);
+    const std::scoped_lock lock(mutex_);
+    if (pool.highest_score() > saved_[pool.name()]) {
+      saved_[pool.name()] = pool.highest_score();
+      RaiseHighestScores(run_, saved_);
     }
   }
-  return records;
-}
+
+ private:
+  const Suite& suite_;
+  const fs::path& run_;
+  std::mutex mutex_;
+  HighestScores saved_;
+};
 
 }  // namespace
 
@@ -86,6 +134,7 @@ Plan PlanOf(const std::string& command, const Suite& suite, const Arguments& arg
   }
   plan.shared["the command"] = command;
   plan.shared["the program's version"] = ProgramVersion();
+  plan.shared["the program's build"] = ContentOf("/proc/self/exe");
   plan.shared["the simulator's version"] = std::to_string(kSimulatorVersion);
   plan.shared["the list of experiments"] = fmt::format("[{}]", fmt::join(names, ", "));
   if (const std::string& entry = arguments.time_against; !entry.empty()) {
@@ -121,10 +170,18 @@ void PlayWhatIsLeft(const std::vector<TrialSpec>& specs, const Suite& suite, Wor
   std::vector<TrialSpec> left;
   for (auto control = specs.begin(); control != specs.end();) {
     const auto end = std::ranges::find(control + 1, specs.end(), true, &TrialSpec::control);
-    const std::vector<TrialRecord> saved = SavedRecordsOf({control + 1, end}, suite, run);
-    std::ranges::for_each(saved, workload.keep);
-    if (saved.empty()) {
-      left.insert(left.end(), control, end);
+    const bool control_is_lost = HasDamagedMasks(*control, suite, run);
+    left.push_back(*control);
+    for (auto hazard = control + 1; hazard != end; ++hazard) {
+      const std::vector<TrialRecord> saved =
+          control_is_lost ? std::vector<TrialRecord>() : SavedRecordsOf(*hazard, suite, run);
+      std::ranges::for_each(saved, workload.keep);
+      if (saved.empty()) {
+        left.push_back(*hazard);
+      }
+    }
+    if (left.back().control) {
+      left.pop_back();
     }
     control = end;
   }
@@ -133,7 +190,9 @@ void PlayWhatIsLeft(const std::vector<TrialSpec>& specs, const Suite& suite, Wor
                                specs.size() - left.size(), specs.size());
   }
   workload.run = run;
-  workload.keep = [&run, show = workload.keep](const TrialRecord& record) {
+  ScoreKeeper scores(suite, run);
+  workload.keep = [&, show = workload.keep](const TrialRecord& record) {
+    scores.Keep(record);
     SaveRecord(run, record);
     show(record);
   };

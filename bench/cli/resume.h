@@ -1,14 +1,14 @@
 #pragma once
 
 // Which of a suite's trials a command has to play. A control and the hazards that share it are a
-// group, which is played whole or not at all.
+// group, which stays in one shard.
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/plan.h"
+#include "bench/output/plan.h"
 #include "bench/runner.h"
 #include "bench/suite.h"
 #include "reports/partial_run.h"
@@ -21,8 +21,8 @@ namespace stepbench {
 // Groups are dealt out in turn, so that each shard has its share of every experiment.
 [[nodiscard]] std::vector<TrialSpec> TrialsOfShard(std::vector<TrialSpec> specs, Shard shard);
 
-// Plays the groups that `run` lacks, and saves their records. `workload.keep` is shown every record
-// of the specs, old or new.
+// Plays the hazards whose records in `run` are absent, damaged or failed, each with its control,
+// and saves their records. `workload.keep` is shown every record of the specs, old or new.
 void PlayWhatIsLeft(const std::vector<TrialSpec>& specs, const Suite& suite, Workload workload,
                     const std::filesystem::path& run, const std::string& label,
                     const Console& console);

@@ -8,6 +8,7 @@
 #include "bench/cli/run_folder.h"
 #include "bench/cli/slurm.h"
 #include "bench/runner.h"
+#include "bench/slurm_client.h"
 #include "bench/suite.h"
 #include "core/error.h"
 
@@ -49,7 +50,7 @@ ExitStatus RunCommand(const Arguments& arguments, const Console& console) {
     PrepareFairTiming(suite, reference);
   }
   if (arguments.slurm > 0) {
-    RequireSlurm();
+    SlurmClient(arguments.sbatch).RequireArrayOf(arguments.slurm);
   }
   const Shard shard = Shard::Parse(arguments.shard);
   const Plan plan = PlanOf("run", suite, arguments);

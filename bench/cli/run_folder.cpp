@@ -2,15 +2,17 @@
 
 #include <fstream>
 #include <stdexcept>
-#include <tuple>
 
 #include <fmt/chrono.h>
 
 #include "bench/cli/output.h"
 #include "bench/examples.h"
+#include "bench/output/earlier_shards.h"
+#include "bench/score_range.h"
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/version.h"
+#include "reports/clips.h"
 #include "reports/gate/compare.h"
 #include "reports/gate/snapshot.h"
 #include "reports/gate/writers.h"
@@ -40,15 +42,6 @@ void MarkFinished(const fs::path& run) {
   RunInfo info = LoadRunInfo(run);
   info.records = CountRecords(run);
   SaveRunInfo(run, info);
-}
-
-bool HoldsRunInfo(const fs::path& run) {
-  try {
-    std::ignore = LoadRunInfo(run);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 void RefusePartOfRun(const fs::path& run) {
@@ -105,23 +98,16 @@ int CountRecords(const fs::path& run) {
 }
 
 bool StartRun(const Arguments& arguments, const std::string& suite, int simulator_version,
-              const Plan& plan) {
-  constexpr std::array kResults = {"records",     "examples",     "masks",       "suite",
-                                   "suite.toml",  "summary.json", "summary.csv", "frames.csv",
-                                   "report.html", "tables.json",  kIdentityFile, kPlanFile,
-                                   kShardFile,    kShardsFolder,  kRunInfoFile};
+              const SuiteText& text, const Plan& plan) {
   const fs::path& run = arguments.output;
-  for (const char* name : kResults) {
-    if (fs::exists(run / name) && !HoldsRunInfo(run)) {
-      throw InputError("{} is not a run's, and a run would replace it. Choose another -o.",
-                       (run / name).string());
-    }
-  }
-  // The run's own file stays, to show whose the others are if their removal is cut short.
-  const auto is_result = [&](const fs::path& entry) {
-    return std::ranges::count(kResults, entry.filename()) > 0 && entry.filename() != kRunInfoFile;
+  const auto writes = [text](const fs::path& name) {
+    return name.parent_path() != "suite" ||
+           std::ranges::count(text, name.stem().string(), &SuiteText::value_type::first) > 0;
   };
-  const bool resumes = PrepareOutputFolder(arguments, is_result, plan);
+  OutputFolder& folder = ClaimOutputFolder(arguments, {Layout::kRun, writes});
+  RemoveEarlierShards(OutputOf(arguments));
+  const bool resumes = folder.Start(plan);
+  folder.Remove([](const fs::path& name) { return name.parent_path() == kClipFolder; });
   SaveRunInfo(arguments.output,
               {.suite = suite,
                .program_version = std::string(ProgramVersion()),
@@ -131,6 +117,10 @@ bool StartRun(const Arguments& arguments, const std::string& suite, int simulato
                .created = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
                .from_dataset = !arguments.dataset.empty(),
                .interleaved = !arguments.time_against.empty()});
+  SaveSuiteInRun(run, text);
+  if (!plan.empty()) {
+    folder.plan().Save(run / kPlanFile);
+  }
   if (!arguments.dataset.empty()) {
     SaveIdentities(run, LoadIdentities(arguments.dataset));
   }
@@ -139,7 +129,15 @@ bool StartRun(const Arguments& arguments, const std::string& suite, int simulato
 
 ExitStatus Report(const fs::path& run, const Console& console) {
   RefusePartOfRun(run);
-  return ReportRecords(run, LoadRecords(run), console);
+  const std::vector<TrialRecord> records = LoadRecords(run);
+  const auto is_report = [](const fs::path& name) {
+    return name == "summary.json" || name.extension() == ".csv" || name.extension() == ".html";
+  };
+  OutputFolder folder({.path = run}, {Layout::kRun, is_report});
+  folder.Reopen();
+  const ExitStatus status = ReportRecords(run, records, console);
+  folder.Close();
+  return status;
 }
 
 void RunInto(const std::vector<TrialSpec>& specs, Workload workload, const fs::path& run,
@@ -162,15 +160,11 @@ void StartSuiteRun(const Arguments& arguments, const Suite& suite, const Plan& p
       std::ranges::for_each(experiment.setups.front().detectors, &DetectorPool::Check);
     }
   }
-  if (StartRun(arguments, suite.name(), kSimulatorVersion, plan)) {
-    console.err << fmt::format(
-        "Resuming {}: its finished trials are kept. If a detector has been edited or rebuilt "
-        "since, start afresh with --force.\n",
-        arguments.output.string());
+  if (StartRun(arguments, suite.name(), kSimulatorVersion, suite.Text(), plan)) {
+    console.err << fmt::format("Resuming {}: its finished trials are kept.\n",
+                               arguments.output.string());
   }
   SaveShard(arguments.output, Shard::Parse(arguments.shard));
-  plan.Save(arguments.output / kPlanFile);
-  SaveSuiteInRun(arguments.output, suite.Text());
   SaveIdentities(arguments.output, suite.Identities());
 }
 
@@ -214,6 +208,9 @@ ExitStatus FinishShard(const fs::path& run, bool failed_frames, const Console& c
 
 ExitStatus FinishRun(const std::vector<TrialSpec>& specs, const Workload& workload,
                      const fs::path& run, const Console& console) {
+  for (const auto& [detector, score] : LoadHighestScores(run)) {
+    RefuseZeroAndOne(score, "of " + detector);
+  }
   const std::vector<TrialRecord> records = LoadRecords(run);
   DrawExamples(specs, workload.open, records, run);
   MarkFinished(run);

@@ -7,18 +7,18 @@
 #include <vector>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/plan.h"
+#include "bench/output/plan.h"
 #include "bench/runner.h"
 #include "bench/suite.h"
 #include "reports/gate/verdict.h"
 
 namespace stepbench {
 
-// Returns whether it resumes, as only a run with a plan can.
+// Saves the plan and the suite's text. Returns whether it resumes, as only a run with a plan can.
 bool StartRun(const Arguments& arguments, const std::string& suite, int simulator_version,
-              const Plan& plan = {});
+              const SuiteText& text = {}, const Plan& plan = {});
 
-// Also saves the suite, and refuses one that names no detectors.
+// Refuses a suite that names no detectors.
 void StartSuiteRun(const Arguments& arguments, const Suite& suite, const Plan& plan,
                    const Console& console);
 

@@ -69,8 +69,8 @@ ExitStatus ScoreCommand(const Arguments& arguments, const Console& console) {
     RefuseUnfitPair(folders.at(spec.SequenceName()), predictions_of(spec));
   }
   StartRun(arguments, fs::canonical(arguments.dataset).filename(),
-           SavedSequence(folders.begin()->second).Truth().simulator_version);
-  SaveSuiteInRun(arguments.output, SuiteOfDataset(arguments.dataset));
+           SavedSequence(folders.begin()->second).Truth().simulator_version,
+           SuiteOfDataset(arguments.dataset));
 
   const auto open = [&](const TrialSpec& spec) {
     return std::make_unique<SavedSequence>(folders.at(spec.SequenceName()));

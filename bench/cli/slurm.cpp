@@ -14,11 +14,13 @@
 
 #include "bench/cli/merge.h"
 #include "bench/cli/output.h"
+#include "bench/slurm_client.h"
 #include "core/error.h"
 #include "core/exit_guard.h"
 #include "core/files.h"
 #include "core/subprocess.h"
 #include "reports/gate/escape.h"
+#include "reports/partial_run.h"
 
 namespace stepbench {
 
@@ -27,29 +29,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr int kMostSubmissions = 4;  // Of one shard.
-constexpr double kSlurmPatienceS = 600;
-
-struct SlurmAnswer {
-  bool fine = false;
-  std::vector<std::string> lines;
-  std::string complaint;
-};
-
-SlurmAnswer AskSlurm(const std::vector<std::string>& command) {
-  Subprocess child({.command = command});
-  SlurmAnswer answer;
-  const Deadline deadline(kSlurmPatienceS);
-  try {
-    while (true) {
-      answer.lines.push_back(child.ReadLine(deadline));
-    }
-  } catch (const SubprocessError& end) {
-    answer.fine = std::string_view(end.what()) == "exited with status 0";
-    answer.complaint = fmt::format("{} {}: {}", command.front(), end.what(), child.error_tail());
-    std::ranges::replace(answer.complaint, '\n', ' ');
-  }
-  return answer;
-}
 
 std::string QuotedForJob(std::string_view word) {
   std::string quoted = "'";
@@ -105,7 +84,9 @@ class JobArray {
       if (finished_.contains(shard) || queued->contains(shard)) {
         continue;
       }
-      if (fs::exists(FolderOf(shard) / kPlanFile) && !IsUnfinished(FolderOf(shard))) {
+      // One that an earlier command left with failed trials gets one more try.
+      if (fs::exists(FolderOf(shard) / kPlanFile) && !IsUnfinished(FolderOf(shard)) &&
+          (submissions_.contains(shard) || !HasFailedTrials(FolderOf(shard)))) {
         finished_.insert(shard);
       } else {
         CountSubmission(shard);
@@ -127,9 +108,9 @@ class JobArray {
     if (submissions_.empty()) {
       return std::set<int>();
     }
-    const SlurmAnswer answer =
-        AskSlurm({"squeue", "--noheader", "--all", "--array", "--format=%K", "--name=" + name_,
-                  "--states=PD,CF,R,S,ST,CG,RQ,RH,RF,RD,RS,SI,SO"});
+    const SlurmAnswer answer = AskSlurm(slurm_.Command(
+        "squeue", {"--noheader", "--all", "--array", "--format=%K", "--name=" + name_,
+                   "--states=PD,CF,R,S,ST,CG,RQ,RH,RF,RD,RS,SI,SO"}));
     if (!answer.fine) {
       if (silence_.Passed()) {
         throw std::runtime_error(answer.complaint + "Give the command again, which resumes.");
@@ -186,24 +167,14 @@ class JobArray {
   fs::path folder_ = fs::absolute(arguments_.output) / kShardsFolder;
   // Jobs are found by name, which unlike their number is known before they exist.
   std::string name_ = "stepbench-" + UniqueToken();
-  ExitGuard cancel_{R"(scancel --name="$1")", {name_}};
+  SlurmClient slurm_{arguments_.sbatch};
+  ExitGuard cancel_{R"("$@")", slurm_.Command("scancel", {"--name=" + name_})};
   std::map<int, int> submissions_;
   std::set<int> finished_;
   Deadline silence_{kSlurmPatienceS};
 };
 
 }  // namespace
-
-void RequireSlurm() {
-  for (const char* program : {"sbatch", "squeue", "scancel"}) {
-    if (!FindProgram(program)) {
-      throw InputError(
-          "--slurm needs {}, which is not on PATH. Run this on a cluster's login node, or use "
-          "--shard I/N.",
-          program);
-    }
-  }
-}
 
 std::vector<fs::path> RunOnSlurm(const Arguments& arguments, const Plan& plan,
                                  const Console& console) {

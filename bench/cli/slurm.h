@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bench/cli/commands.h"
-#include "bench/cli/plan.h"
+#include "bench/output/plan.h"
 
 namespace stepbench {
 
@@ -13,7 +13,5 @@ namespace stepbench {
 [[nodiscard]] std::vector<std::filesystem::path> RunOnSlurm(const Arguments& arguments,
                                                             const Plan& plan,
                                                             const Console& console);
-
-void RequireSlurm();
 
 }  // namespace stepbench

@@ -2,20 +2,27 @@
 #include "bench/cli/output.h"
 #include "bench/training/mask_recipe.h"
 #include "bench/training/recipe.h"
-#include "core/files.h"
+#include "reports/gate/escape.h"
 
 namespace stepbench {
 namespace {
 
+OutputOptions WeightsFile(const Arguments& arguments) {
+  OutputOptions output = OutputOf(arguments);
+  output.inputs.AddSettingsFile(arguments.recipe);
+  PrepareOutputFile(output, FileFormat::kWeights);
+  return output;
+}
+
 ExitStatus TrainGroundMask(const Arguments& arguments, const Console& console) {
   const MaskRecipe recipe(arguments.recipe, arguments.Overrides());
-  PrepareOutputFile(arguments);
+  const OutputOptions output = WeightsFile(arguments);
   const TrainedMask trained = recipe.Train(console);
-  WriteFile(arguments.output, trained.weights.Save());
+  WriteOutputFile(output, FileFormat::kWeights, trained.weights.Save());
   console.out << fmt::format(
       "{}Use it with --set detector.patch-cnn.mask=network --set "
       "detector.patch-cnn.mask_weights={}\n",
-      trained.report, arguments.output.string());
+      trained.report, ShellArgument(output.path.string()));
   return kFine;
 }
 
@@ -45,13 +52,13 @@ ExitStatus TrainCommand(const Arguments& arguments, const Console& console) {
     return TrainGroundMask(arguments, console);
   }
   const Recipe recipe(arguments.recipe, arguments.Overrides());
-  PrepareOutputFile(arguments);
+  const OutputOptions output = WeightsFile(arguments);
   const TrainingResult result = recipe.Train(console);
-  WriteFile(arguments.output, result.weights.Save());
+  WriteOutputFile(output, FileFormat::kWeights, result.weights.Save());
   console.out << TrainingSummary(result);
   if (!recipe.architecture().padded) {
     console.out << fmt::format("Use it with --set detector.patch-cnn.weights={}\n",
-                               arguments.output.string());
+                               ShellArgument(output.path.string()));
   }
   return kFine;
 }

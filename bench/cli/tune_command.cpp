@@ -1,14 +1,14 @@
 #include "bench/cli/commands.h"
 #include "bench/cli/output.h"
 #include "bench/tuning.h"
-#include "core/files.h"
 #include "reports/text_table.h"
 
 namespace stepbench {
 
 ExitStatus TuneCommand(const Arguments& arguments, const Console& console) {
   const Tuner tuner(arguments.suite, arguments.Overrides(), arguments.keys);
-  PrepareOutputFile(arguments);
+  const OutputOptions output = OutputOf(arguments);
+  PrepareOutputFile(output, FileFormat::kToml);
   const std::vector<Candidate> candidates = tuner.Search(arguments.budget, console);
   const Candidate& start = candidates.front();
   const Candidate& best = *std::ranges::max_element(candidates, {}, &Candidate::merit);
@@ -23,7 +23,7 @@ ExitStatus TuneCommand(const Arguments& arguments, const Console& console) {
         {setting.key, start.settings.Find(setting.key)->value.Toml(), setting.value.Toml()});
   }
   table.push_back({"merit", fmt::format("{:.3f}", start.merit), fmt::format("{:.3f}", best.merit)});
-  WriteFile(arguments.output, toml);
+  WriteOutputFile(output, FileFormat::kToml, toml);
   console.out << AlignColumns(table)
               << fmt::format("\nWrote {}: put its lines at the top of a suite.\n",
                              arguments.output.string());

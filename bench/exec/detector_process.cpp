@@ -1,7 +1,6 @@
 #include "bench/exec/detector_process.h"
 
 #include <algorithm>
-#include <chrono>
 #include <set>
 
 #include <opencv2/imgproc.hpp>
@@ -103,7 +102,7 @@ DetectorProcess::DetectorProcess(const ExecOptions& options)
       child_(ShellRunning(options, fs::absolute(scratch_.path()))) {
   try {
     info_ = ParseGreeting(child_.ReadLine(Deadline(options.startup_timeout_s)));
-    startup_ = Clock::now() - launched_;
+    startup_s_ = life_.Seconds();
   } catch (const SubprocessError& error) {
     Fail(error);
   }
@@ -127,7 +126,7 @@ Prediction DetectorProcess::Detect(const Frame& frame, const StageSink& stages) 
 }
 
 Prediction DetectorProcess::Exchange(const Frame& frame, const StageSink& stages) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const fs::path folder = fs::absolute(scratch_.path());
   FramePaths paths = HandOverImages(frame, info_.inputs, size_, folder);
   if (stages) {
@@ -144,13 +143,12 @@ Prediction DetectorProcess::Exchange(const Frame& frame, const StageSink& stages
   child_.Write(FrameMessage(frame, paths), deadline);
   Prediction prediction = ParseAnswer(child_.ReadLine(deadline));
   prediction.detection.score = ReadDetectorMask(paths.mask, size_);
-  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-
+  prediction.time_ms = stages ? std::nullopt : stopwatch.UnbrokenMs();
+  if (!prediction.time_ms) {
+    prediction.own_time_ms.reset();
+  }
   if (stages) {
     CollectStagePictures(paths.stages, stages);
-    prediction.own_time_ms.reset();
-  } else {
-    prediction.time_ms = time.count();
   }
   return prediction;
 }

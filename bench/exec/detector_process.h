@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -41,21 +40,20 @@ class DetectorProcess {
   [[nodiscard]] bool Ready() { return child_.Waiting(); }
 
   // Whether it has lived so long that starting another would add only a tenth.
-  [[nodiscard]] bool Old() const { return Clock::now() - launched_ > 10 * startup_; }
+  [[nodiscard]] bool Old() const { return life_.Seconds() > 10 * startup_s_; }
 
   void StartSequence(const Calibration& calibration, const Zone& zone);
 
-  // `time_ms` runs from writing the images to having read the mask.
+  // `time_ms` runs from writing the images to having read the mask. A frame during which this
+  // process was suspended has no time.
   [[nodiscard]] Prediction Detect(const Frame& frame, const StageSink& stages);
 
  private:
   [[nodiscard]] Prediction Exchange(const Frame& frame, const StageSink& stages);
   [[noreturn]] void Fail(const std::exception& cause) const;
 
-  using Clock = std::chrono::steady_clock;
-
-  Clock::time_point launched_ = Clock::now();
-  Clock::duration startup_{};
+  Stopwatch life_;
+  double startup_s_ = 0;
   double frame_timeout_s_;
   TemporaryFolder scratch_;  // Outlives the child, which may still be writing there.
   Subprocess child_;

@@ -1,6 +1,5 @@
 #include "bench/exec/exec_pool.h"
 
-#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
@@ -23,6 +22,10 @@ class ExecPool final : public DetectorPool {
       : DetectorPool(std::move(name), std::move(options)), exec_(std::move(exec)) {}
 
   [[nodiscard]] bool IsCommand() const override { return true; }
+
+  [[nodiscard]] std::vector<CommandFile> Files() const override {
+    return FilesOfCommand(exec_.command, exec_.folder);
+  }
 
   void RenewOften() override { renews_ = true; }
 
@@ -86,6 +89,7 @@ class ExecPool final : public DetectorPool {
       Prediction prediction;
       if (process_) {
         Attempt([&] { prediction = process_->Detect(frame, stages); });
+        pool_.NoteScores(prediction.detection.score);
       }
       return process_ ? prediction : Prediction::Failed(size_, failure_);
     }
@@ -129,21 +133,21 @@ class ExecPool final : public DetectorPool {
 
   // Gives up for good once failed starts in a row have taken as long as two timeouts.
   Process Launch(const DetectorInfo& expected) {
-    if (const std::scoped_lock lock(mutex_); wasted_.count() >= 2 * exec_.startup_timeout_s) {
+    if (const std::scoped_lock lock(mutex_); wasted_s_ >= 2 * exec_.startup_timeout_s) {
       throw DetectorFailure(refusal_);
     }
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     try {
       Process process = std::make_unique<DetectorProcess>(exec_);
       if (!SameGreeting(process->info(), expected)) {
         throw DetectorFailure("changed its greeting");
       }
       const std::scoped_lock lock(mutex_);
-      wasted_ = {};
+      wasted_s_ = 0;
       return process;
     } catch (const DetectorFailure& failure) {
       const std::scoped_lock lock(mutex_);
-      wasted_ += std::chrono::steady_clock::now() - start;
+      wasted_s_ += stopwatch.Seconds();
       refusal_ = fmt::format("could not be started again: it {}", failure.what());
       throw DetectorFailure(refusal_);
     }
@@ -157,7 +161,7 @@ class ExecPool final : public DetectorPool {
   std::vector<Process> idle_;
   std::optional<DetectorInfo> info_;
   std::string refusal_;  // Why the last start failed.
-  std::chrono::duration<double> wasted_{};
+  double wasted_s_ = 0;
 };
 
 }  // namespace

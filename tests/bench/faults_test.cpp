@@ -1,94 +1,10 @@
-#include <chrono>
-#include <csignal>
-#include <thread>
+#include "tests/bench/faults.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "bench/cli/folder_lock.h"
+#include "bench/output/folder_lock.h"
 #include "core/random.h"
-#include "tests/bench/program.h"
-#include "tests/processes.h"
 
 namespace stepbench {
 namespace {
-
-namespace fs = std::filesystem;
-using testing::HasSubstr;
-using Words = std::vector<std::string>;
-
-constexpr std::string_view kFaultSuite = R"(
-trials = 4
-detectors = ["plane-contour"]
-scene.distance_m = 0.5
-rig = {preset = "robot", resolution_px = [96, 72], focal_px = 75}
-sweep.scene.height_m = [0.004, 0.05]
-)";
-
-class Faults : public ProgramTest {
- protected:
-  [[nodiscard]] Words Command(const std::string& output, Words more = {},
-                              const std::string& verb = "run") const {
-    more.insert(more.begin(), {verb, suite, "-o", At(output)});
-    return more;
-  }
-
-  // Starts the real program, after a line of shell.
-  [[nodiscard]] pid_t Launch(Words words, const std::string& before = ":") const {
-    const fs::path built = fs::read_symlink("/proc/self/exe").parent_path();
-    const std::string script = "exec >\"$0\" 2>&1; " + before + "; exec \"$@\"";
-    words.insert(words.begin(), {"sh", "-c", script, At("log"), built / "stepbench"});
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-    pid_t id = 0;
-    if (posix_spawnp(&id, "sh", nullptr, nullptr, pointers.data(), environ) != 0) {
-      throw std::runtime_error("cannot start sh");
-    }
-    return id;
-  }
-
-  // As a shell gives it.
-  static int StatusOfProcess(pid_t id) {
-    int status = 0;
-    waitpid(id, &status, 0);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  }
-
-  static bool Await(const std::function<bool()>& condition) {
-    const Deadline deadline(60);
-    while (!condition() && !deadline.Passed()) {
-      std::this_thread::sleep_for(std::chrono::microseconds(200));
-    }
-    return !deadline.Passed();
-  }
-
-  // Leaves the folder as a kill just before the end does, by losing what the command prints.
-  void StopAtTheEnd(const Words& command) {
-    std::ostream nowhere(nullptr);
-    std::ostringstream err;
-    ASSERT_EQ(RunCommandLine(command, {nowhere, err}), 3);
-    ASSERT_THAT(err.str(), HasSubstr("cannot write to the standard output"));
-  }
-
-  [[nodiscard]] std::map<fs::path, std::string> FilesIn(const std::string& name) const {
-    std::map<fs::path, std::string> files;
-    for (const auto& entry : fs::recursive_directory_iterator(At(name))) {
-      if (entry.is_regular_file()) {
-        files[entry.path().lexically_relative(At(name))] = ReadFile(entry);
-      }
-    }
-    return files;
-  }
-
-  int Merge(Words shards) {
-    std::ranges::transform(shards, shards.begin(), [&](const auto& name) { return At(name); });
-    shards.insert(shards.begin(), {"merge", "-o", At("merged")});
-    return Stepbench(shards);
-  }
-
-  std::string suite = SuiteFile(kFaultSuite);
-};
 
 TEST_F(Faults, RunKilledAtTwentyRandomMomentsEndsWithTheSameFigures) {
   const auto command = [&](const std::string& name) { return Command(name, {"--trials", "2"}); };
@@ -114,7 +30,7 @@ TEST_F(Faults, RunKilledAtTwentyRandomMomentsEndsWithTheSameFigures) {
     }
     std::this_thread::sleep_for(length * share * (moment % 4 < 2 ? 0.02 : 1));
     kill(id, SIGKILL);
-    if (StatusOfProcess(id) != 0 && Stepbench(command(name)) != 0) {
+    if (StatusOfProcess(id) != 0 && RunProgram(command(name)) != 0) {
       EXPECT_THAT(complaint, HasSubstr("holds a finished run"));
     }
     EXPECT_EQ(AccuracyRows(name), AccuracyRows("whole")) << name;
@@ -138,7 +54,7 @@ TEST_F(Faults, ResumesOnlyTheSamePlanAndPlaysOnlyWhatIsLeft) {
   EXPECT_THAT(complaint, HasSubstr("detectors was"));
 
   ASSERT_EQ(Stepbench(Command("run")), 0) << complaint;
-  EXPECT_THAT(complaint, HasSubstr("6 of 12 were played before"));
+  EXPECT_THAT(complaint, HasSubstr("8 of 12 were played before"));
   EXPECT_EQ(AccuracyRows("run"), rows);
   EXPECT_EQ(ReadFile(At("run/records/e00-d00-c000-t0000.json")), kept);
   EXPECT_EQ(Stepbench(Command("run")), 2);
@@ -191,7 +107,7 @@ TEST_F(Faults, FullDiskGivesOneErrorAndNothingThatLooksWhole) {
     EXPECT_NE(name, "report.html");
     EXPECT_NE(name.extension(), ".partial");
   }
-  EXPECT_EQ(Stepbench(Command("run")), 0) << complaint;
+  EXPECT_EQ(RunProgram(Command("run")), 0) << complaint;
   EXPECT_EQ(StatusOfProcess(Launch({"list"}, "exec >/dev/full")), 3);
 }
 

@@ -1,4 +1,4 @@
-#include "bench/cli/plan.h"
+#include "bench/output/plan.h"
 
 #include "core/json.h"
 
@@ -34,7 +34,7 @@ std::string ChiefDifference(const PlanEntries& a, const PlanEntries& b, std::str
     std::erase_if(entries, [&](const auto& entry) { return !entry.first.ends_with(ending); });
     return AsSaved(entries);
   };
-  for (const char* ending : {"the command", "version", "experiments", ": detectors", ""}) {
+  for (const char* ending : {"the command", "version", "experiments", ": detectors", "build", ""}) {
     if (auto text = FirstDifference(those(a, ending), those(b, ending), wording); !text.empty()) {
       return text;
     }
@@ -42,27 +42,40 @@ std::string ChiefDifference(const PlanEntries& a, const PlanEntries& b, std::str
   return "";
 }
 
+std::string FileDifference(const PlanEntries& a, const PlanEntries& b, std::string_view wording) {
+  PlanEntries completed_a = AsSaved(a);
+  PlanEntries completed_b = AsSaved(b);
+  completed_a.insert(completed_b.begin(), completed_b.end());
+  completed_b.insert(completed_a.begin(), completed_a.end());
+  return FirstDifference(completed_a, completed_b, wording);
+}
+
 }  // namespace
 
 Plan Plan::Load(const std::filesystem::path& file) {
   return ReadJson(file, [&](const Json& json) {
     CheckFormat(json, kPlanFormat, file);
-    return Plan{json.at("shared").get<PlanEntries>(), json.at("local").get<PlanEntries>()};
+    return Plan{json.at("shared").get<PlanEntries>(), json.at("local").get<PlanEntries>(),
+                json.value("files", PlanEntries())};
   });
 }
 
 void Plan::Save(const std::filesystem::path& file) const {
-  WriteJson(file, {{"format", kPlanFormat}, {"shared", shared}, {"local", local}});
+  WriteJson(file,
+            {{"format", kPlanFormat}, {"shared", shared}, {"local", local}, {"files", files}});
 }
 
 std::string Plan::Difference(const Plan& now) const {
   constexpr std::string_view kWording = "{} was {}, and is now {}";
-  const std::string text = ChiefDifference(shared, now.shared, kWording);
+  std::string text = ChiefDifference(shared, now.shared, kWording);
+  text = text.empty() ? FileDifference(files, now.files, kWording) : text;
   return text.empty() ? ChiefDifference(local, now.local, kWording) : text;
 }
 
 std::string Plan::SharedDifference(const Plan& there) const {
-  return ChiefDifference(shared, there.shared, "{} is {} here, but {} there");
+  constexpr std::string_view kWording = "{} is {} here, but {} there";
+  const std::string text = ChiefDifference(shared, there.shared, kWording);
+  return text.empty() ? FileDifference(files, there.files, kWording) : text;
 }
 
 }  // namespace stepbench

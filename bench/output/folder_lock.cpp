@@ -1,4 +1,4 @@
-#include "bench/cli/folder_lock.h"
+#include "bench/output/folder_lock.h"
 
 #include <cerrno>
 #include <chrono>

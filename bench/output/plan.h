@@ -10,7 +10,10 @@ namespace stepbench {
 // merged only if their plans differ in `local` alone.
 struct Plan {
   std::map<std::string, std::string> shared;
-  std::map<std::string, std::string> local;  // The shard, and the folders that commands run in.
+  std::map<std::string, std::string> local;  // The shard, and what is particular to a machine.
+  // What detectors' commands name. Only files that both plans have are compared, as one that comes
+  // or goes is a detector's own note or a flag, not its code.
+  std::map<std::string, std::string> files;
 
   [[nodiscard]] static Plan Load(const std::filesystem::path& file);
   void Save(const std::filesystem::path& file) const;
