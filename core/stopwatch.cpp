@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include <pthread.h>
+
 namespace stepbench {
 namespace {
 
@@ -16,33 +18,44 @@ class SleepWatch {
   using Clock = std::chrono::steady_clock;
 
   // The time now, and how long the process has been suspended in all.
-  static std::pair<Clock::time_point, Clock::duration> Look() {
-    static auto* const watch = new SleepWatch;  // Never destroyed, as its thread never ends.
-    return watch->Update();
-  }
+  static std::pair<Clock::time_point, Clock::duration> Look() { return Get().Update(); }
 
  private:
   static constexpr std::chrono::milliseconds kInterval{15};
   // With the interval, longer than a container's CPU quota can hold a thread back.
   static constexpr std::chrono::milliseconds kLongestGap{120};
 
+  static SleepWatch& Get() {
+    static auto* const watch = new SleepWatch;  // Never destroyed, as its thread never ends.
+    return *watch;
+  }
+
+  // A forked child has no thread but its own, and must not find the mutex held.
   SleepWatch() {
-    std::thread([this] {
-      while (true) {
-        std::this_thread::sleep_for(kInterval);
-        std::ignore = Update();
-      }
-    }).detach();
+    pthread_atfork([] { Get().mutex_.lock(); }, [] { Get().mutex_.unlock(); },
+                   [] {
+                     Get().has_thread_ = false;
+                     Get().mutex_.unlock();
+                   });
   }
 
   std::pair<Clock::time_point, Clock::duration> Update() {
     const std::scoped_lock lock(mutex_);
+    if (!std::exchange(has_thread_, true)) {
+      std::thread([this] {
+        while (true) {
+          std::this_thread::sleep_for(kInterval);
+          std::ignore = Update();
+        }
+      }).detach();
+    }
     const Clock::time_point now = Clock::now();
     slept_ += std::max<Clock::duration>(now - std::exchange(last_, now) - kLongestGap, {});
     return {now, slept_};
   }
 
   std::mutex mutex_;
+  bool has_thread_ = false;
   Clock::time_point last_ = Clock::now();
   Clock::duration slept_{};
 };

@@ -30,7 +30,7 @@ void PlanCommandFiles(const DetectorPool& pool, Plan& plan) {
   for (const CommandFile& file : pool.Files()) {
     auto& entries = file.installed ? plan.local : plan.files;
     const std::string key = fmt::format("{} of {}", file.word, pool.name());
-    if (!entries.contains(key)) {
+    if (!entries.contains(key) && !fs::is_empty(file.path)) {
       entries[key] = ContentOf(file.path);
     }
   }
@@ -47,8 +47,7 @@ void PlanDetectorOption(const std::string& prefix, const Declaration& option, Pl
     }
   } else if (fs::is_regular_file(path)) {
     plan.shared[key] = ContentOf(path);
-  } else if (!key.ends_with(
-                 "timeout_s")) {  // A longer one is the remedy for trials that timed out.
+  } else if (!key.ends_with("timeout_s")) {  // Raising one mends trials that timed out.
     plan.shared.try_emplace(key, option.value.Toml());
   }
 }

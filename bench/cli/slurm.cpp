@@ -62,6 +62,15 @@ std::string JobScript(const Arguments& arguments, const fs::path& folder) {
       arguments.slurm, QuotedForJob(arguments.suite));
 }
 
+// Whether a shard that has finished would play anything if its command were given again.
+bool HasTrialsToMend(const fs::path& shard) {
+  const FileLedger ledger(shard);
+  const auto is_lost = [&](const fs::path& name) {
+    return ledger.AuthorshipOf(name) == Authorship::kLost;
+  };
+  return HasFailedTrials(shard) || std::ranges::any_of(ledger.Names(), is_lost);
+}
+
 class JobArray {
  public:
   JobArray(const Arguments& arguments, const Console& console)
@@ -84,9 +93,9 @@ class JobArray {
       if (finished_.contains(shard) || queued->contains(shard)) {
         continue;
       }
-      // One that an earlier command left with failed trials gets one more try.
+      // One that an earlier command left with failed or damaged trials gets one more try.
       if (fs::exists(FolderOf(shard) / kPlanFile) && !IsUnfinished(FolderOf(shard)) &&
-          (submissions_.contains(shard) || !HasFailedTrials(FolderOf(shard)))) {
+          (submissions_.contains(shard) || !HasTrialsToMend(FolderOf(shard)))) {
         finished_.insert(shard);
       } else {
         CountSubmission(shard);

@@ -65,7 +65,8 @@ void AddPythonModule(std::string name, const fs::path& folder, std::vector<Comma
 }  // namespace
 
 std::vector<CommandFile> FilesOfCommand(const std::string& command, fs::path folder) {
-  folder = fs::absolute(folder / ".");
+  folder = fs::absolute(folder / ".").lexically_normal();
+  const std::string checkout = folder;
   std::vector<CommandFile> files;
   std::string before;
   std::string before_that;
@@ -79,8 +80,8 @@ std::vector<CommandFile> FilesOfCommand(const std::string& command, fs::path fol
     if (previous == "cd") {
       folder /= word;
     } else if (std::error_code absent; fs::is_regular_file(folder / word, absent)) {
-      files.push_back(
-          {word, folder / word, word.starts_with("/usr/") || word.starts_with("/bin/")});
+      files.push_back({word.starts_with(checkout) ? word.substr(checkout.size()) : word,
+                       folder / word, word.starts_with("/usr/") || word.starts_with("/bin/")});
     } else if (previous == "-m" && word.find('/') == std::string::npos && word.front() != '.') {
       AddPythonModule(word, folder, files);
     } else if (is_script) {

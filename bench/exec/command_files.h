@@ -7,7 +7,7 @@
 namespace stepbench {
 
 struct CommandFile {
-  std::string word;  // What the command calls it.
+  std::string word;  // What the command calls it, less the folder that it runs in.
   std::filesystem::path path;
   // Found on PATH or under /usr or /bin, as an interpreter is, which machines need not share.
   bool installed = false;

@@ -78,24 +78,24 @@ void OutputFolder::Survey() {
   std::ranges::copy_if(FindInLayout(layout, folder), std::back_inserter(names),
                        [&](const fs::path& name) { return !ledger_.Lists(name); });
 
-  struct Finding {
+  struct FileState {
     Authorship authorship = Authorship::kLost;
     bool adopted = false;
   };
-  std::vector<Finding> findings(names.size());
+  std::vector<FileState> states(names.size());
   ParallelFor(static_cast<int>(names.size()), [&](int i) {
     const fs::path& name = names[i];
-    Finding& finding = findings[i];
-    finding.authorship = IsHalfWrittenFile(name) ? Authorship::kLost : ledger_.AuthorshipOf(name);
-    finding.adopted =
-        finding.authorship == Authorship::kForeign &&
+    FileState& state = states[i];
+    state.authorship = IsHalfWrittenFile(name) ? Authorship::kLost : ledger_.AuthorshipOf(name);
+    state.adopted =
+        state.authorship == Authorship::kForeign &&
         ((ledger_.torn() && results_.writes(name) && LooksLikeResult(layout, folder, name)) ||
          IsInUnlistedResult(layout, folder, name, ledger_));
   });
 
   for (std::size_t i = 0; i < names.size(); ++i) {
     const fs::path& name = names[i];
-    const auto [authorship, adopted] = findings[i];
+    const auto [authorship, adopted] = states[i];
     const bool wanted = results_.writes(name);
     if (adopted) {
       ledger_.Adopt(name);
@@ -109,8 +109,7 @@ void OutputFolder::Survey() {
       }
       replaceable_.push_back(name);
     }
-    // A file that a torn ledger lacks may be cut short too, and there is nothing to hold it
-    // against.
+    // A file that a torn ledger lacks may be cut short too, and nothing could show it.
     if ((lost || (adopted && ledger_.torn())) && !IsHalfWrittenFile(name)) {
       lost_.push_back(name);
     }

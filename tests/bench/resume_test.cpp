@@ -41,6 +41,7 @@ TEST_F(Resume, FindsTheFilesThatACommandNames) {
             Words({"PATH:sh", "a b.py", "w.bin"}));
   EXPECT_EQ(named(R"(no-such-python a\ b.py|no-such-filter<"w.bin")"), Words({"a b.py", "w.bin"}));
   EXPECT_EQ(named("sh -c 'cd sub && ./c.py'"), Words({"PATH:sh", "./c.py"}));
+  EXPECT_EQ(named(fmt::format("'{}'", At("w.bin"))), Words({"w.bin"}));
   EXPECT_EQ(named("no-such-python -m pkg.x"), Words({"pkg/x/y.py"}));
   EXPECT_EQ(named("$(no-such-program) \"w.bin"), Words());
 }

@@ -63,11 +63,16 @@ TEST_F(Slurm, RefusesMoreShardsThanAJobArrayHolds) {
 }
 
 TEST_F(Slurm, RepeatingARunSubmitsTheShardsWithFailedTrials) {
-  Words command = Command("run", {ScriptedDetector("[ -e crashed ] || { : >crashed; exit 1; }"),
-                                  "--trials=2", "--slurm=2"});
+  const Words command = Command(
+      "run",
+      {ScriptedDetector("[ -e crashed ] || { : >crashed; exit 1; }"), "--trials=2", "--slurm=2"});
   EXPECT_EQ(RunProgram(command, on_path), 3) << complaint;
   EXPECT_EQ(RunProgram(command, on_path), 0) << complaint;
-  EXPECT_EQ(ReadFile(At("submitted")), "0,1\n0\n");
+  for (const char* run : {"run", "run/shards/1"}) {
+    fs::resize_file(At(run) + "/masks/e00-d00-c000-t0001.json", 0);
+  }
+  EXPECT_EQ(RunProgram(command, on_path), 0) << complaint;
+  EXPECT_EQ(ReadFile(At("submitted")), "0,1\n0\n1\n");
   EXPECT_EQ(RunProgram(Command("run", {"--trials=1", "--force"})), 0) << complaint;
   EXPECT_FALSE(fs::exists(At("run/shards")));
 }
