@@ -1,34 +1,58 @@
 #include "core/camera.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include <Eigen/Geometry>
 
 #include "core/cache.h"
+#include "core/units.h"
 
 namespace stepbench {
 namespace {
 
-Eigen::Vector2d Distort(const std::array<double, 5>& distortion, const Eigen::Vector2d& p) {
-  const auto [k1, k2, p1, p2, k3] = distortion;
+// Brown's model is the rational one with a denominator of 1.
+Eigen::Vector2d DistortRational(const Intrinsics& camera, const Eigen::Vector2d& p) {
+  const auto [k1, k2, p1, p2, k3, k4, k5, k6] = camera.distortion;
   const double r2 = p.squaredNorm();
   const double xy = p.x() * p.y();
   const Eigen::Vector2d tangential(2 * p1 * xy + p2 * (r2 + 2 * p.x() * p.x()),
                                    2 * p2 * xy + p1 * (r2 + 2 * p.y() * p.y()));
-  return (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) * p + tangential;
+  const double radial =
+      (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)));
+  return radial * p + tangential;
 }
 
-// Newton's method. OpenCV's fixed-point iteration leaves tenths of a pixel on wide lenses.
-Eigen::Vector2d Undistort(const std::array<double, 5>& distortion, const Eigen::Vector2d& target) {
+// Kannala and Brandt's polynomial. The length of `angle` is that of the ray from the axis.
+Eigen::Vector2d DistortFisheye(const Intrinsics& camera, const Eigen::Vector2d& angle) {
+  const auto& k = camera.distortion;
+  const double a2 = angle.squaredNorm();
+  return (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3])))) * angle;
+}
+
+// Newton's method. OpenCV's fixed-point iteration leaves tenths of a pixel on wide lenses. Steps
+// are halved until they help, so where the model folds, the search ends at the fold.
+Eigen::Vector2d Undistort(const Intrinsics& camera, const Eigen::Vector2d& target) {
   constexpr double kDelta = 1e-6;
+  const auto distort = camera.fisheye ? DistortFisheye : DistortRational;
   Eigen::Vector2d p = target;
-  for (int iteration = 0; iteration < 20; ++iteration) {
-    const Eigen::Vector2d at = Distort(distortion, p);
-    if ((at - target).squaredNorm() < 1e-20) {
-      break;
-    }
+  Eigen::Vector2d at = distort(camera, p);
+  for (int iteration = 0; iteration < 20 && (at - target).squaredNorm() >= 1e-20; ++iteration) {
     Eigen::Matrix2d jacobian;
-    jacobian << Distort(distortion, {p.x() + kDelta, p.y()}) - at,
-        Distort(distortion, {p.x(), p.y() + kDelta}) - at;
-    p -= kDelta * jacobian.inverse() * (at - target);
+    jacobian << distort(camera, {p.x() + kDelta, p.y()}) - at,
+        distort(camera, {p.x(), p.y() + kDelta}) - at;
+    Eigen::Vector2d step = kDelta * jacobian.inverse() * (at - target);
+    const double miss = (at - target).squaredNorm();
+    for (int halvings = 0;; ++halvings, step /= 2) {
+      at = distort(camera, p - step);
+      if ((at - target).squaredNorm() < miss && (p - step).dot(target) > 0) {
+        break;
+      }
+      if (halvings == 8) {
+        return p;
+      }
+    }
+    p -= step;
   }
   return p;
 }
@@ -44,6 +68,14 @@ Intrinsics Intrinsics::Centred(cv::Size size, double focal_px) {
           .cy_px = (size.height - 1) / 2.0};
 }
 
+LensModel Intrinsics::Lens() const {
+  if (fisheye) {
+    return kFisheyeLens;
+  }
+  const bool divides = distortion[5] != 0 || distortion[6] != 0 || distortion[7] != 0;
+  return divides ? kRationalLens : kBrownLens;
+}
+
 Eigen::Matrix3d Intrinsics::Matrix() const {
   return Eigen::Matrix3d{{fx_px, 0, cx_px}, {0, fy_px, cy_px}, {0, 0, 1}};
 }
@@ -51,6 +83,7 @@ Eigen::Matrix3d Intrinsics::Matrix() const {
 Intrinsics Intrinsics::WithoutDistortion() const {
   Intrinsics pinhole = *this;
   pinhole.distortion = {};
+  pinhole.fisheye = false;
   return pinhole;
 }
 
@@ -66,17 +99,26 @@ Intrinsics Intrinsics::Resized(cv::Size size) const {
           .fy_px = fy_px * down,
           .cx_px = (cx_px + 0.5) * across - 0.5,
           .cy_px = (cy_px + 0.5) * down - 0.5,
-          .distortion = distortion};
+          .distortion = distortion,
+          .fisheye = fisheye};
 }
 
 Eigen::Vector2d Intrinsics::Project(const Eigen::Vector3d& p_in_camera) const {
-  const Eigen::Vector2d p = Distort(distortion, p_in_camera.hnormalized());
+  const Eigen::Vector2d across = p_in_camera.head<2>();
+  const Eigen::Vector2d p =
+      fisheye
+          ? DistortFisheye(*this, std::atan2(across.norm(), p_in_camera.z()) * across.normalized())
+          : DistortRational(*this, p_in_camera.hnormalized());
   return {fx_px * p.x() + cx_px, fy_px * p.y() + cy_px};
 }
 
 Eigen::Vector3d Intrinsics::Ray(const Eigen::Vector2d& pixel) const {
   const Eigen::Vector2d p((pixel.x() - cx_px) / fx_px, (pixel.y() - cy_px) / fy_px);
-  return (Distorted() ? Undistort(distortion, p) : p).homogeneous();
+  if (!fisheye) {
+    return (Distorted() ? Undistort(*this, p) : p).homogeneous();
+  }
+  const Eigen::Vector2d angle = Undistort(*this, p);
+  return (std::tan(std::min(angle.norm(), Radians(89))) * angle.normalized()).homogeneous();
 }
 
 std::shared_ptr<const PixelRays> RaysOf(const Intrinsics& camera) {

@@ -5,7 +5,7 @@
 namespace stepbench {
 namespace {
 
-// Whether every pixel has a ray. Beyond the radius that it was fitted to, Brown's model may fold.
+// Whether every pixel has a ray. Beyond the radius that it was fitted to, a polynomial may fold.
 bool SeesWholeImage(const Intrinsics& camera) {
   for (const double x : {0, camera.width_px - 1}) {
     for (const double y : {0, camera.height_px - 1}) {
@@ -19,11 +19,27 @@ bool SeesWholeImage(const Intrinsics& camera) {
   return true;
 }
 
+void ConfigureLens(Options options, Intrinsics& camera) {
+  static constexpr std::array kLenses = {kBrownLens, kRationalLens, kFisheyeLens};
+  const LensModel lens = options.Entry("lens", camera.Lens().name, kLenses, "OpenCV's lens model");
+  if (lens != camera.Lens() && camera.Distorted() && !options.Given("distortion")) {
+    options.Refuse("lens",
+                   fmt::format("the calibration is of the {} model. Remove rig.lens, or set "
+                               "rig.distortion too.",
+                               camera.Lens().name));
+  }
+  camera.fisheye = lens == kFisheyeLens;
+  std::fill(camera.distortion.begin() + lens.terms, camera.distortion.end(), 0);
+  options.Numbers("distortion", std::span(camera.distortion).first(lens.terms), {-10000, 10000},
+                  "k1, k2, p1, p2 and k3; then k4 to k6 if rational; k1 to k4 alone if fisheye");
+}
+
 }  // namespace
 
 Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
   std::filesystem::path file;
-  options.Path("camera", file, "A ROS or OpenCV calibration file, in place of the preset's camera");
+  options.Path("camera", file,
+               "A ROS, OpenCV or Kalibr calibration file, in place of the preset's camera");
   if (!file.empty()) {
     camera = ReadCameraFile(file);
   }
@@ -40,11 +56,16 @@ Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
   options.Number("focal_px", camera.fx_px, {20, 20000},
                  "Focal length; by default it keeps the field of view");
   camera.fy_px = options.Given("focal_px") ? aspect * camera.fx_px : camera.fy_px;
-  options.Numbers("distortion", camera.distortion, {-100, 100}, "Brown's k1, k2, p1, p2 and k3");
+  ConfigureLens(options, camera);
   if (!SeesWholeImage(camera)) {
-    options.Refuse(options.Given("distortion") || file.empty() ? "distortion" : "camera",
-                   "that distortion folds over before the corners of the image. Weaken it, or "
-                   "calibrate again with the target in the corners.");
+    options.Refuse(
+        options.Given("distortion") || file.empty() ? "distortion" : "camera",
+        camera.fisheye
+            ? "that fisheye folds over, or passes 89 degrees from its axis, before the corners of "
+              "the image. "
+              "Simulate the middle of its image, or set a longer rig.focal_px."
+            : "that distortion folds over before the corners of the image. Weaken it, or "
+              "calibrate again with the target in the corners.");
   }
   return camera;
 }

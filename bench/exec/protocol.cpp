@@ -98,13 +98,15 @@ std::string SequenceMessage(const Calibration& calibration, const Zone& zone) {
   Eigen::Matrix<double, 4, 4, Eigen::RowMajor>::Map(mount.data()) =
       calibration.base_from_camera.matrix();
   const Intrinsics& camera = calibration.camera;
+  const std::span<const double> coefficients = camera.Coefficients();
   const Json sequence = {{"width", camera.width_px},
                          {"height", camera.height_px},
                          {"fx", camera.fx_px},
                          {"fy", camera.fy_px},
                          {"cx", camera.cx_px},
                          {"cy", camera.cy_px},
-                         {"distortion", camera.distortion},
+                         {"lens", camera.Lens().name},
+                         {"distortion", std::vector(coefficients.begin(), coefficients.end())},
                          {"base_from_camera", mount},
                          {"range_m", zone.range_m},
                          {"region", zone.region}};

@@ -4,7 +4,7 @@
 
 namespace stepbench {
 
-// Blender has no Brown camera, so a distorted view is made from a finer pinhole view.
+// Blender lacks OpenCV's lenses, so a distorted view is made from a finer pinhole view.
 inline constexpr int kPinholeFineness = 2;  // Pixels across one of the distorted camera's.
 
 // The pinhole camera that sees all that `camera` does.

@@ -22,8 +22,9 @@ class Canvas {
         size_(view.camera.Size()),
         origin_(view.world_from_camera.translation().cast<float>()),
         world_from_camera_(view.world_from_camera.linear().cast<float>()),
-        spacing_{world_from_camera_.col(0) / view.camera.fx_px,
-                 world_from_camera_.col(1) / view.camera.fy_px} {
+        pinhole_spacing_{world_from_camera_.col(0) / view.camera.fx_px,
+                         world_from_camera_.col(1) / view.camera.fy_px},
+        distorted_(view.camera.Distorted()) {
     out_.depth_m.create(size_);
     out_.objects.create(size_);
     if (lit != nullptr) {
@@ -55,6 +56,18 @@ class Canvas {
         std::copy_n(&values[row * kTilePx], cols, target);
       }
     }
+  }
+
+  // A wide lens spreads its outer rays several times as far apart as its middle ones.
+  [[nodiscard]] RaySpacing SpacingAt(cv::Point pixel) const {
+    if (!distorted_) {
+      return pinhole_spacing_;
+    }
+    const int row = std::min(pixel.y, size_.height - 2);
+    const int col = std::min(pixel.x, size_.width - 2);
+    const PixelRays& rays = *pixel_rays_;
+    return {world_from_camera_ * (rays(row, col + 1) - rays(row, col)),
+            world_from_camera_ * (rays(row + 1, col) - rays(row, col))};
   }
 
   // Directions have a camera z of 1, so the distance along a ray is its depth.
@@ -95,7 +108,8 @@ class Canvas {
       StoreTile(objects, corner, out_.objects);
       if (facets) {
         Shades shades;
-        Shade(*lit_, *facets, packet, spacing_, shades);
+        Shade(*lit_, *facets, packet, SpacingAt(corner + cv::Point(kTilePx / 2, kTilePx / 2)),
+              shades);
         StoreTile(shades.light, corner, light_);
         for (int c = 0; c < 3; ++c) {
           StoreTile(shades.radiance[c], corner, out_.radiance[c]);
@@ -145,13 +159,15 @@ class Canvas {
         const cv::Point pixel = pixel_of(first + lane / kEdgeSamples);
         const float across = (lane % kEdgeSamples + 0.5F) / kEdgeSamples - 0.5F;
         const float down = ((3 * lane + 1) % kEdgeSamples + 0.5F) / kEdgeSamples - 0.5F;
+        const RaySpacing spacing = SpacingAt(pixel);
         packet.Set(lane, origin_,
-                   world_from_camera_ * (*pixel_rays_)(pixel.y, pixel.x) + across * spacing_[0] +
-                       down * spacing_[1]);
+                   world_from_camera_ * (*pixel_rays_)(pixel.y, pixel.x) + across * spacing[0] +
+                       down * spacing[1]);
       }
       rays_.Intersect(packet, Coherence::kTogether);
       Shades shades;
-      Shade(*lit_, facets, packet, {spacing_[0] * 0.7F, spacing_[1] * 0.7F}, shades);
+      const RaySpacing spacing = SpacingAt(pixel_of(first));
+      Shade(*lit_, facets, packet, {spacing[0] * 0.7F, spacing[1] * 0.7F}, shades);
       for (int i = 0; i < kPixelsPerPacket; ++i) {
         for (int c = 0; c < 3; ++c) {
           out_.radiance[c](pixel_of(first + i)) =
@@ -167,7 +183,8 @@ class Canvas {
   cv::Size size_;
   Eigen::Vector3f origin_;
   Eigen::Matrix3f world_from_camera_;
-  RaySpacing spacing_;
+  RaySpacing pinhole_spacing_;
+  bool distorted_;
   cv::Mat1f light_;
   Rendering out_;
 };
