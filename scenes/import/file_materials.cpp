@@ -68,7 +68,7 @@ void RefuseTexture(const fs::path& model, std::string_view texture, std::string_
 Surface FileMaterials::SurfaceOf(const aiMesh& mesh) {
   const aiMaterial& source = *scene_.mMaterials[mesh.mMaterialIndex];
   // In glTF the base colour multiplies a texture or vertex colours. Elsewhere they replace it.
-  const bool gltf = format_ == ".gltf" || format_ == ".glb";
+  const bool gltf = IsGltf(format_);
   const Rgb base = ColourOr(source, AI_MATKEY_COLOR_DIFFUSE, 0.5F).min(1);
   const Rgb factor = gltf ? base : Rgb::Ones();
 

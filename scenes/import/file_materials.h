@@ -14,6 +14,10 @@ namespace stepbench {
 [[noreturn]] void RefuseTexture(const std::filesystem::path& model, std::string_view texture,
                                 std::string_view problem);
 
+[[nodiscard]] inline bool IsGltf(std::string_view format) {
+  return format == ".gltf" || format == ".glb";
+}
+
 // How one of Assimp's meshes is coloured: by a texture, else by its vertices, else plainly.
 struct Surface {
   Material material;

@@ -8,6 +8,8 @@
 
 #include "core/error.h"
 #include "scenes/import/file_materials.h"
+#include "scenes/import/gltf_checks.h"
+#include "scenes/import/gltf_pose.h"
 #include "scenes/import/image_material.h"
 
 namespace stepbench {
@@ -237,14 +239,19 @@ std::string FormatOf(const std::filesystem::path& file) {
 }
 
 Model ReadModelFile(const ModelOptions& options, const std::filesystem::path& source) {
+  const std::string format = FormatOf(source);
+  const bool gltf = IsGltf(format);
+  if (gltf) {
+    RefuseUnreadGltf(source, options.file);
+  }
   Assimp::Importer importer;
   auto* watcher = new LibraryWatcher;
   importer.SetIOHandler(watcher);  // The importer owns it.
   // Otherwise a file without meshes is given a drawing of its nodes.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
   const aiScene* scene =
-      importer.ReadFile(source, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                                    aiProcess_TransformUVCoords);
+      importer.ReadFile(source, gltf ? steps : steps | aiProcess_TransformUVCoords);
   if (scene == nullptr || scene->mRootNode == nullptr) {
     RefuseModel(options, fmt::format("is empty or damaged ({})", importer.GetErrorString()));
   }
@@ -255,7 +262,9 @@ Model ReadModelFile(const ModelOptions& options, const std::filesystem::path& so
   if (options.textures && !watcher->missing.empty()) {
     RefuseTexture(options.file, watcher->missing, "is missing");
   }
-  const std::string format = FormatOf(source);
+  if (gltf) {
+    BakeGltfPose(*scene);
+  }
   FileMaterials materials(*scene, options, format);
   return AssembleModel(GatherParts(*scene, materials, ModelFromRoot(*scene, options, format)),
                        options);
