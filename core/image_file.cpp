@@ -7,12 +7,20 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/npy_file.h"
 
 namespace stepbench {
 namespace {
 
 cv::Mat DecodeFile(const std::filesystem::path& path, int flags) {
   std::string bytes = ReadFile(path);
+  if (IsNpy(bytes)) {
+    if (flags != cv::IMREAD_UNCHANGED) {
+      throw InputError("{} is an array, but colour must be a picture. Save it as PNG.",
+                       path.string());
+    }
+    return DecodeNpy(bytes, path.string());
+  }
   const cv::Mat buffer(1, static_cast<int>(bytes.size()), CV_8U, bytes.data());
   cv::Mat image;
   try {
@@ -36,15 +44,54 @@ cv::Mat1w ValidCounts(cv::Mat counts, const std::filesystem::path& path) {
   return counts.setTo(0, counts == std::numeric_limits<std::uint16_t>::max());
 }
 
+// Half of the strongest alpha parts paint from sheet. It is empty if nothing is transparent.
+cv::Mat1b OpaquePixels(const cv::Mat& image) {
+  if (image.channels() != 4) {
+    return {};
+  }
+  cv::Mat alpha;
+  cv::extractChannel(image, alpha, 3);
+  const cv::Mat1b opaque = alpha > cv::norm(alpha, cv::NORM_INF) / 2;
+  return cv::countNonZero(~opaque) > 0 ? opaque : cv::Mat1b();
+}
+
+bool IsGrey(const std::vector<cv::Mat>& planes) {
+  const auto is_like_first = [&](const cv::Mat& plane) {  // By bytes, so that NaN equals itself.
+    return std::equal(plane.datastart, plane.dataend, planes[0].datastart);
+  };
+  return planes.size() < 3 || (is_like_first(planes[1]) && is_like_first(planes[2]));
+}
+
+// The channels, with 0 wherever the image is transparent.
+std::vector<cv::Mat> VisiblePlanes(const cv::Mat& image) {
+  std::vector<cv::Mat> planes;
+  cv::split(image, planes);
+  if (const cv::Mat1b opaque = OpaquePixels(image); !opaque.empty()) {
+    for (cv::Mat& plane : planes) {
+      plane.setTo(0, ~opaque);
+    }
+  }
+  return planes;
+}
+
 }  // namespace
 
 cv::Mat ReadImage(const std::filesystem::path& path) {
   return DecodeFile(path, cv::IMREAD_UNCHANGED);
 }
 
-cv::Mat3b ReadColourImage(const std::filesystem::path& path) {
-  // Calibration and depth refer to the sensor's rows, however the phone was held.
-  return DecodeFile(path, cv::IMREAD_COLOR | cv::IMREAD_IGNORE_ORIENTATION);
+cv::Mat3b ReadColourImage(const std::filesystem::path& path, Orientation orientation) {
+  const int turning = orientation == Orientation::kAsStored ? cv::IMREAD_IGNORE_ORIENTATION : 0;
+  return DecodeFile(path, cv::IMREAD_COLOR | turning);
+}
+
+Orientation OrientationBeside(const std::filesystem::path& picture,
+                              const std::filesystem::path& depth) {
+  const cv::Size shown = ReadColourImage(picture).size();
+  const bool turned = shown != ReadColourImage(picture, Orientation::kAsStored).size();
+  return turned && (shown.aspectRatio() > 1) != (ReadImage(depth).size().aspectRatio() > 1)
+             ? Orientation::kAsStored
+             : Orientation::kAsShown;
 }
 
 cv::Mat1w ReadDepthCounts(const std::filesystem::path& path) {
@@ -64,13 +111,26 @@ DepthImage ReadDepthImage(const std::filesystem::path& path, double units_per_m)
   return DepthImage::Quantise(depth_m, {});
 }
 
+cv::Mat1b PaintOnSheet(const cv::Mat& image) {
+  cv::Mat1b opaque = OpaquePixels(image);
+  if (opaque.empty()) {
+    return {};
+  }
+  const std::vector<cv::Mat> planes = VisiblePlanes(image);
+  const int bright = cv::countNonZero(planes[0]);
+  const bool has_own_background = IsGrey(planes) && bright > 0 && bright < cv::countNonZero(opaque);
+  return has_own_background ? cv::Mat1b() : opaque;
+}
+
 cv::Mat ReadGreyImage(const std::filesystem::path& path, std::string_view meaning) {
-  std::vector<cv::Mat> planes;
-  cv::split(ReadImage(path), planes);
-  const auto is_like_first = [&](const cv::Mat& plane) {  // By bytes, so that NaN equals itself.
-    return std::equal(plane.datastart, plane.dataend, planes[0].datastart);
-  };
-  if (planes.size() >= 3 && !(is_like_first(planes[1]) && is_like_first(planes[2]))) {
+  const cv::Mat image = ReadImage(path);
+  const std::vector<cv::Mat> planes = VisiblePlanes(image);
+  const bool grey = IsGrey(planes);
+  if (cv::Mat1b paint = PaintOnSheet(image);
+      !paint.empty() && (!grey || cv::countNonZero(planes[0]) == 0)) {
+    return paint;
+  }
+  if (!grey) {
     throw InputError(
         "{} is in colour, but {} must be one channel of values, not a picture of them.",
         path.string(), meaning);

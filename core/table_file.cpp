@@ -121,11 +121,13 @@ Table ReadHeadedTable(const std::filesystem::path& path) {
   Table table;
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     const bool heading = line < first;
+    const bool prose = IsComment(*line) && separators == kBlanks;
     if (heading) {
       boost::trim_left_if(*line, boost::is_any_of("#% "));
     }
     TableRow row =
         RowOf(*line, separators, fmt::format("{}:{}", path.string(), line - lines.begin() + 1));
+    row.prose = prose;
     if (!row.fields.empty()) {
       (heading ? table.headings : table.rows).push_back(std::move(row));
     }

@@ -14,8 +14,9 @@ namespace stepbench {
 
 struct TableRow {
   std::vector<std::string> fields;
-  std::string place;  // "odometry.txt:12", for error messages.
-  std::string rest;   // All that follows the first field, such as a path with blanks in it.
+  std::string place;   // "odometry.txt:12", for error messages.
+  std::string rest;    // All that follows the first field, such as a path with blanks in it.
+  bool prose = false;  // A comment whose words are parted by blanks, so perhaps no header.
 
   [[nodiscard]] const std::string& Text(std::size_t column) const;
   [[nodiscard]] double Number(std::size_t column) const;

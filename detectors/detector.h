@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -19,6 +20,8 @@ struct DetectorInfo {
   Task task = Task::kStepEdge;
   Channels inputs;
   bool stateless = false;  // Each frame stands alone, so unscored ones can be skipped.
+  // For a method that is made for one part of the view: the zone's region, where no rig gives one.
+  std::array<double, 4> (*own_region)(const Calibration&) = nullptr;
 };
 
 struct Step {

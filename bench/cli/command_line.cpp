@@ -187,13 +187,16 @@ class Grammar {
     detect.add_flag("--stages", arguments.stages, "Also save pictures of the detector's stages");
 
     detect.option_defaults()->group("One frame");
-    detect.add_option("--depth", arguments.depth, "A depth image")->excludes(dataset);
+    detect.add_option("--depth", arguments.depth, "A depth image, or a .npy array")
+        ->excludes(dataset);
     detect.add_option("--rgb", arguments.rgb, "A colour image of the same view, to draw on")
         ->excludes(dataset);
 
     RecordingOptions& recording = arguments.recording;
     detect.option_defaults()->group("One frame or a recording");
     detect.add_option("--camera", recording.camera, "A calibration file, or fx,fy,cx,cy");
+    detect.add_flag("--rectified", recording.rectified,
+                    "The images are rectified, so the calibration's P describes them");
     detect.add_option("--depth-scale", recording.depth_scale, "Depth units a metre: 1000 for mm");
     detect.add_option("--mount", recording.mount, "HEIGHT_M,PITCH_DOWN_DEG (found from the floor)")
         ->delimiter(',')

@@ -4,6 +4,7 @@
 #include "bench/cli/real_data.h"
 #include "bench/overlay.h"
 #include "bench/prediction_files.h"
+#include "bench/recording/mount.h"
 #include "bench/recording/real_camera.h"
 #include "core/camera_file.h"
 #include "core/error.h"
@@ -21,10 +22,12 @@ Frame ReadRealFrame(const Arguments& arguments) {
         "--depth needs --camera: a calibration file, or fx,fy,cx,cy for the depth image.");
   }
   DepthImage depth = ReadDepthImage(arguments.depth, StatedDepthScale(arguments.recording));
-  depth.camera = FitToImage(ParseCamera(camera), depth.counts.size(), camera);
+  depth.camera =
+      FitToImage(ParseCamera(camera, arguments.recording.rectified), depth.counts.size(), camera);
   Frame frame{.depth = depth};
   if (!arguments.rgb.empty()) {
-    const cv::Mat3b bgr = ReadColourImage(arguments.rgb);
+    const cv::Mat3b bgr =
+        ReadColourImage(arguments.rgb, OrientationBeside(arguments.rgb, arguments.depth));
     frame.colour = {bgr, FitToImage(depth.camera, bgr.size(), arguments.depth)};
   }
   return frame;
@@ -54,7 +57,8 @@ ExitStatus DetectInFrame(const Arguments& arguments, const Console& console) {
   RefuseUnfitForOneFrame(*pool, arguments);
   Frame frame = ReadRealFrame(arguments);
   RequireDepthInRange(*frame.depth, zone, arguments.depth);
-  const Mount mount = SettleMount(arguments.recording.mount, frame.depth, arguments.depth);
+  const Mount mount =
+      SettleMount(arguments.recording.mount, std::array{*frame.depth}, arguments.depth);
   console.out << mount.note << (mount.note.empty() ? "" : "\n");
   const Calibration calibration{frame.depth->camera, mount.base_from_camera};
   frame.down_in_camera = DownInCamera(mount.base_from_camera);

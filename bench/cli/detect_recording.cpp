@@ -8,6 +8,7 @@
 #include "bench/prediction_files.h"
 #include "bench/recording/findings.h"
 #include "bench/recording/playback.h"
+#include "bench/recording/searched_region.h"
 #include "core/files.h"
 #include "core/image_file.h"
 
@@ -28,7 +29,8 @@ FrameNeeds NeedsOfDetector(DetectorPool& pool) {
 // Pictures are named after the user's frames, so a list tells them from the user's own.
 void PrepareFindingsFolder(const Arguments& arguments, const Recording& recording) {
   constexpr const char* kNamesFile = "frame-names.txt";
-  constexpr std::array kResults = {"frames.csv", "report.html", "detections.json"};
+  constexpr std::array kResults = {"frames.csv", "report.html", "detections.json",
+                                   kSearchedRegionFile};
   RefuseForeignResults(arguments, kResults, kNamesFile);
   RefuseForeignResults(arguments, std::array{"masks", "overlays", "stages"}, kNamesFile);
   PrepareOutputFolder(arguments, [&](const fs::path& entry) {
@@ -125,6 +127,13 @@ ExitStatus DetectInRecording(const Arguments& arguments, const Console& console)
   Recording recording(arguments.dataset, arguments.recording);
   Playback playback(recording, arguments.recording, NeedsOfDetector(*pool), zone);
   std::vector<std::string> notes = playback.notes();
+  if (const auto own_region = pool->Info().own_region;
+      own_region && !options.Given("score.region")) {
+    zone.region = own_region(playback.calibration());
+  }
+  if (const std::optional<std::string> note = RegionNote(zone, "searched")) {
+    notes.push_back(*note);
+  }
   for (const std::string& note : notes) {
     console.out << note << '\n';
   }
@@ -133,6 +142,7 @@ ExitStatus DetectInRecording(const Arguments& arguments, const Console& console)
   PrepareFindingsFolder(arguments, recording);
   WritePredictionsInfo(arguments.output, {pool->name(), predictor->info.task, /*timed_alone=*/true,
                                           predictor->info.stateless});
+  SaveSearchedRegion(arguments.output, zone);
 
   std::vector<FrameFinding> findings;
   {

@@ -1,6 +1,7 @@
 #include "bench/cli/real_data.h"
 #include "bench/cli/run_folder.h"
 #include "bench/recording/labelled_recording.h"
+#include "bench/recording/searched_region.h"
 #include "bench/sequence_pass.h"
 #include "reports/outcome.h"
 
@@ -30,7 +31,7 @@ TrialRecord RecordOfRecording(const TrialSpec& spec, const Entrant& entrant, dou
 ExitStatus ScoreRecording(const Arguments& arguments, const Console& console) {
   Options options(arguments.Overrides());
   Options score = options.Section("score");
-  Zone zone;
+  Zone zone{.region = ReadSearchedRegion(arguments.predictions)};
   double confirm_s = 0.2;
   score.Numbers("region", zone.region, {0, 1}, "Scored left, top, right and bottom");
   score.Number("confirm_s", confirm_s, {0, 10}, "How long a detection must last");
@@ -43,6 +44,9 @@ ExitStatus ScoreRecording(const Arguments& arguments, const Console& console) {
   LabelledRecording labelled(recording, arguments.labels, info.task, zone);
   for (const std::string& note : labelled.notes()) {
     console.out << note << '\n';
+  }
+  if (const std::optional<std::string> note = RegionNote(zone, "scored")) {
+    console.out << *note << '\n';
   }
   RefuseMasksOfZeroAndOne(arguments.predictions);
   RefusePredictionsOfOtherFrames(arguments.predictions, recording.path(), recording.Fingerprint());

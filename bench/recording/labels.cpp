@@ -7,8 +7,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "bench/tolerance.h"
-#include "core/image_file.h"
+#include "core/error.h"
 #include "core/recording/image_folder.h"
+#include "core/recording/label_image.h"
 
 namespace stepbench {
 namespace {
@@ -105,7 +106,7 @@ std::vector<fs::path> FindLabels(const Recording& recording, const LabelOptions&
 
 FrameTruth ReadLabels(const fs::path& path, const LabelOptions& options, Task task,
                       const Zone& zone) {
-  const cv::Mat1i image = ReadGreyImage(path, "labels");
+  const cv::Mat1i image = ReadLabelImage(path, /*binary=*/options.hazard.empty());
   const cv::Mat1b ignored = PixelsWithValues(image, options.ignored);
   const cv::Mat1b hazard = options.hazard.empty() ? BinaryLabels(image, ignored, path)
                                                   : PixelsWithValues(image, options.hazard);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bench/recording/mount.h"
 #include "core/camera_file.h"
 #include "core/error.h"
 #include "core/image_file.h"
@@ -90,12 +91,12 @@ void Playback::ChooseFrames() {
 
 bool Playback::UsesDepth() const {
   return needs_.images.depth || !recording_.HasColour() ||
-         (options_.mount.empty() && recording_.HasDepth());
+         ((options_.mount.empty() || options_.depth_scale) && recording_.HasDepth());
 }
 
 void Playback::FitCameras() {
   const std::string source = CameraSource(recording_, options_);
-  Intrinsics camera = ParseCamera(source);
+  Intrinsics camera = ParseCamera(source, options_.rectified);
   if (recording_.HasColour()) {
     camera = FitToImage(camera, recording_.ReadColour(indices_.front()).size(), source);
     colour_camera_ = camera;
@@ -110,37 +111,54 @@ void Playback::FitCameras() {
     depth_camera_ = FitToImage(camera, size, source + ", without a --depth-camera,");
     return;
   }
-  depth_camera_ = FitToImage(ParseCamera(options_.depth_camera), size, options_.depth_camera);
+  depth_camera_ = FitToImage(ParseCamera(options_.depth_camera, options_.rectified), size,
+                             options_.depth_camera);
   if (recording_.HasColour()) {
     registration_.emplace(depth_camera_, colour_camera_);
   }
 }
 
+// One view may show only a wall or the top of a step, so others from later on have a say.
+std::vector<DepthImage> Playback::DepthsAcrossRecording(int first) const {
+  constexpr std::size_t kLaterViews = 4;
+  std::vector<DepthImage> depths = {ReadDepth(first)};
+  for (std::size_t i = 1; i <= kLaterViews && !options_.mount.empty(); ++i) {
+    const int index = indices_[i * (indices_.size() - 1) / kLaterViews];
+    try {
+      depths.push_back(ReadDepth(index));
+    } catch (const InputError&) {
+      continue;  // It fails its own frame, when that is played.
+    }
+  }
+  return depths;
+}
+
 void Playback::FindMount(const Zone& zone) {
   // A sensor's first images are often empty.
-  std::optional<DepthImage> depth;
-  int index = indices_.front();
+  std::optional<int> first;
   for (auto next = indices_.begin(); UsesDepth() && next != indices_.end(); ++next) {
     if (!recording_.frames()[*next].depth.empty()) {
-      index = *next;
-      depth = ReadDepth(index);
-      if (cv::countNonZero(depth->counts) > 0) {
+      first = *next;
+      if (cv::countNonZero(ReadDepth(*next).counts) > 0) {
         break;
       }
     }
   }
-  const std::filesystem::path source = depth ? recording_.frames()[index].depth : recording_.path();
-  if (depth) {
-    RequireDepthInRange(*depth, zone, source);
+  const std::filesystem::path source =
+      first ? recording_.frames()[*first].depth : recording_.path();
+  std::vector<DepthImage> depths;
+  if (first) {
+    depths = DepthsAcrossRecording(*first);
+    RequireDepthInRange(depths.front(), zone, source);
   }
-  const Mount mount = SettleMount(options_.mount, depth, source);
+  const Mount mount = SettleMount(options_.mount, depths, source);
   if (!mount.note.empty()) {
     notes_.push_back(mount.note);
   }
-  const bool by_depth = depth && (needs_.images.depth || !recording_.HasColour());
-  calibration_ = {by_depth ? depth->camera : colour_camera_, mount.base_from_camera};
+  const bool by_depth = first && (needs_.images.depth || !recording_.HasColour());
+  calibration_ = {by_depth ? depths.front().camera : colour_camera_, mount.base_from_camera};
   if (motion_) {
-    motion_->SetMount(mount.base_from_camera, Time(index));
+    motion_->SetMount(mount.base_from_camera, Time(first.value_or(indices_.front())));
   }
 }
 

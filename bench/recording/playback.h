@@ -44,6 +44,7 @@ class Playback {
   void FindMount(const Zone& zone);
   [[nodiscard]] bool UsesDepth() const;
   [[nodiscard]] DepthImage ReadDepth(int index) const;
+  [[nodiscard]] std::vector<DepthImage> DepthsAcrossRecording(int first) const;
 
   Recording& recording_;
   RecordingOptions options_;

@@ -6,8 +6,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.h"
-#include "core/units.h"
-#include "detectors/common/ground_plane.h"
 
 namespace stepbench {
 
@@ -30,33 +28,6 @@ void RequireDepthInRange(const DepthImage& depth, const Zone& zone,
         "{} has no depth within {} m and beyond {} m. Check --depth-scale, or set score.range_m.",
         source.string(), zone.range_m[1], kNearerThanAnySensorM);
   }
-}
-
-Mount SettleMount(const std::vector<double>& given, const std::optional<DepthImage>& depth,
-                  const std::filesystem::path& source) {
-  const std::optional<Eigen::Isometry3d> found = depth ? EstimateMount(*depth) : std::nullopt;
-  const std::string note =
-      found ? fmt::format("From the floor, the camera is {:.2f} m high and {:.1f} degrees down.",
-                          found->translation().z(), Degrees(std::asin(-(*found)(2, 2))))
-            : "";
-  if (!given.empty()) {
-    if (!(given[0] > 0 && given[0] <= 5 && std::abs(given[1]) <= 90)) {
-      throw InputError(
-          "--mount is {}, but must be a height of up to 5 m and a pitch within 90 degrees.",
-          fmt::join(given, ","));
-    }
-    return {BaseFromCamera(given[0], Radians(given[1])), note};
-  }
-  if (!depth) {
-    throw InputError("{} has no depth to find the floor in. Give --mount HEIGHT_M,PITCH_DOWN_DEG.",
-                     source.string());
-  }
-  if (!found) {
-    throw InputError(
-        "no floor was found in {}. Check --depth-scale, or give --mount HEIGHT_M,PITCH_DOWN_DEG.",
-        source.string());
-  }
-  return {*found, note};
 }
 
 Eigen::Vector3d DownInCamera(const Eigen::Isometry3d& level_from_camera) {

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "core/frame.h"
 #include "core/recording/recording_options.h"
@@ -18,17 +15,6 @@ namespace stepbench {
 // Depth that all lies beyond the range is the sign of a wrong scale.
 void RequireDepthInRange(const DepthImage& depth, const Zone& zone,
                          const std::filesystem::path& source);
-
-struct Mount {
-  Eigen::Isometry3d base_from_camera;
-  // What the floor says. Beside a given mount, it reveals a slip of sign or scale.
-  std::string note;
-};
-
-// The mount that --mount gives, or else the one that the floor in view gives.
-[[nodiscard]] Mount SettleMount(const std::vector<double>& given,
-                                const std::optional<DepthImage>& depth,
-                                const std::filesystem::path& source);
 
 [[nodiscard]] Eigen::Vector3d DownInCamera(const Eigen::Isometry3d& level_from_camera);
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "bench/recording/motion_checks.h"
 #include "core/error.h"
 #include "core/pose.h"
 #include "core/recording/image_list.h"
-#include "core/recording/pose_file.h"
 
 namespace stepbench {
 namespace {
@@ -38,7 +38,7 @@ std::string DescribePoses(const PoseSource& source, const PoseFile& file) {
                                  source.path.filename().string(), samples.size(),
                                  source.of_camera ? "camera" : "robot", length_m,
                                  file.track.EndTime() - file.track.StartTime());
-  if (!file.unitless.empty()) {
+  if (file.planar && !file.unitless.empty()) {
     note += fmt::format(" No unit is stated for {}, so seconds, metres and radians are used.",
                         fmt::join(file.unitless, ", "));
   }
@@ -58,30 +58,34 @@ std::optional<RecordedMotion> RecordedMotion::Find(const Recording& recording,
                      recording.path().string(), source.path.string());
   }
   const PoseFile file = ReadPoseFile(source.path);
-  if (!source.of_camera && file.track.samples().begin()->second(2, 2) < 0.7) {
-    throw InputError(
-        "the z axis in {} does not point up, as a robot's does. Give a camera's poses as "
-        "--camera-poses.",
-        source.path.string());
-  }
-  RecordedMotion motion(file.track, source.of_camera, options.time_offset_s);
+  RecordedMotion motion(file, source.path, source.of_camera, options.time_offset_s);
   motion.note_ = DescribePoses(source, file);
   const std::vector<RecordedFrame>& frames = recording.frames();
+  const FrameClock clock{frames.front().time_s + options.time_offset_s,
+                         frames.back().time_s + options.time_offset_s,
+                         (frames.back().time_s - frames.front().time_s) / frames.size()};
+  CheckPoseClock(file, clock, source.path);
   if (std::ranges::none_of(frames,
                            [&](const auto& frame) { return motion.Covers(frame.time_s); })) {
     throw InputError(
         "the frames run from {:.3f} to {:.3f} s, but {} from {:.3f} to {:.3f} s. If they began "
         "together, give --time-offset {:.6f}.",
-        frames.front().time_s + options.time_offset_s, frames.back().time_s + options.time_offset_s,
-        source.path.string(), file.track.StartTime(), file.track.EndTime(),
-        file.track.StartTime() - frames.front().time_s);
+        clock.start_s, clock.end_s, source.path.string(), file.track.StartTime(),
+        file.track.EndTime(), file.track.StartTime() - frames.front().time_s);
+  }
+  CheckSpeed(file, clock, source.path);
+  if (!source.of_camera) {
+    CheckRobotPoses(file, source.path);
   }
   return motion;
 }
 
 void RecordedMotion::SetMount(const Eigen::Isometry3d& base_from_camera, double time_s) {
+  if (of_camera_) {
+    CheckCameraPoses(file_, base_from_camera, source_);
+  }
   const Eigen::Isometry3d world_from_camera =
-      PoseAt(time_s).value_or(track_.samples().begin()->second);
+      PoseAt(time_s).value_or(file_.track.samples().begin()->second);
   odom_from_world_ = base_from_camera * world_from_camera.inverse();
   camera_from_base_ = base_from_camera.inverse();
 }

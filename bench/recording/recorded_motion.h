@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "core/recording/pose_file.h"
 #include "core/recording/recording.h"
-#include "core/recording/track.h"
 
 namespace stepbench {
 
@@ -13,7 +13,8 @@ namespace stepbench {
 // odometry.txt, odometry.csv or groundtruth.txt in the recording's folder.
 class RecordedMotion {
  public:
-  // Nothing if there is no such file. One that shares no time with the frames is refused.
+  // Nothing if there is no such file. One that shares no time with the frames is refused, as
+  // is motion that no robot could have.
   [[nodiscard]] static std::optional<RecordedMotion> Find(const Recording& recording,
                                                           const RecordingOptions& options);
 
@@ -21,21 +22,25 @@ class RecordedMotion {
   [[nodiscard]] bool Covers(double time_s) const { return PoseAt(time_s).has_value(); }
 
   // A camera's poses may be in any world, such as that of its own first frame. They are levelled by
-  // the mount, as it was at this time.
+  // the mount, as it was at this time, and refused if they contradict it.
   void SetMount(const Eigen::Isometry3d& base_from_camera, double time_s);
 
   // Of the camera's poses, this keeps the tilt. Odometry is taken to be level.
   [[nodiscard]] std::optional<Eigen::Isometry3d> OdomFromBase(double time_s) const;
 
  private:
-  RecordedMotion(PoseTrack track, bool of_camera, double offset_s)
-      : track_(std::move(track)), of_camera_(of_camera), offset_s_(offset_s) {}
+  RecordedMotion(PoseFile file, std::string source, bool of_camera, double offset_s)
+      : file_(std::move(file)),
+        source_(std::move(source)),
+        of_camera_(of_camera),
+        offset_s_(offset_s) {}
 
   [[nodiscard]] std::optional<Eigen::Isometry3d> PoseAt(double time_s) const {
-    return track_.At(time_s + offset_s_);
+    return file_.track.At(time_s + offset_s_);
   }
 
-  PoseTrack track_;
+  PoseFile file_;
+  std::string source_;
   bool of_camera_;
   double offset_s_;
   Eigen::Isometry3d odom_from_world_ = Eigen::Isometry3d::Identity();

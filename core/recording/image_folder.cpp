@@ -44,11 +44,34 @@ bool HoldsDepth(const fs::path& path) {
   return image.depth() >= CV_32S || image.type() == CV_16UC1;
 }
 
+// Beside a recording's frames, arrays also hold such things as its poses and its calibration.
+ImageList DepthArraysIn(const fs::path& folder) {
+  std::vector<fs::path> arrays = ArraysIn(folder);
+  std::erase_if(arrays, [](const fs::path& path) {
+    return IsNamedAsLabels(path) ||
+           NameSays(path, {"conf", "confidence", "pose", "poses", "intrinsics", "k", "rgb", "color",
+                           "colour"}) ||
+           !(NameSays(path, {"depth"}) || std::ranges::any_of(path.stem().string(), [](char c) {
+               return c >= '0' && c <= '9';
+             }));
+  });
+  return Untimed(arrays);
+}
+
+// Depth is often saved as an array, with a picture of it to look at.
+void PreferArraysToPictures(const fs::path& folder, ImageList& depth) {
+  ImageList arrays = DepthArraysIn(folder);
+  if (!arrays.empty() && (depth.empty() || !HoldsDepth(depth.front().path))) {
+    depth = std::move(arrays);
+  }
+}
+
 // Names tell depth from colour. Where they do not, the first image with each extension does.
 void SortOut(const std::vector<fs::path>& paths, ImageStreams& streams) {
   std::map<std::string, bool> depth_by_extension;
   for (const fs::path& path : paths) {
-    if (IsNamedAsLabels(path) || NameSays(path, {"conf", "confidence"})) {
+    if (IsNamedAsLabels(path) || NameSays(path, {"conf", "confidence"}) ||
+        LowerExtension(path) == ".npy") {
       continue;
     }
     bool depth = NameSays(path, {"depth"});
@@ -107,9 +130,12 @@ ImageStreams FindImages(const fs::path& folder, std::optional<double> rate_hz) {
     return streams;
   }
   streams.colour = Untimed(ImagesIn(EntryNamed(folder, {"rgb", "color", "colour", "images"})));
-  streams.depth = Untimed(ImagesIn(EntryNamed(folder, {"depth"})));
+  const fs::path depth_folder = EntryNamed(folder, {"depth"});
+  streams.depth = Untimed(ImagesIn(depth_folder));
+  PreferArraysToPictures(depth_folder, streams.depth);
   if (streams.colour.empty() && streams.depth.empty()) {
     SortOut(ImagesIn(folder), streams);
+    PreferArraysToPictures(folder, streams.depth);
   }
   if (streams.colour.empty() && streams.depth.empty()) {
     throw InputError(

@@ -44,6 +44,20 @@ std::vector<fs::path> EntriesOf(const fs::path& folder) {
   return entries;
 }
 
+std::vector<fs::path> FilesByKey(const fs::path& folder, const std::set<std::string>& extensions) {
+  std::multimap<std::string, fs::path> by_key;
+  for (const fs::path& path : EntriesOf(folder)) {
+    if (extensions.contains(LowerExtension(path)) && !path.filename().string().starts_with('.')) {
+      by_key.emplace(FrameKey(path), path);
+    }
+  }
+  std::vector<fs::path> files;
+  for (const auto& [key, path] : by_key) {
+    files.push_back(path);
+  }
+  return files;
+}
+
 }  // namespace
 
 ImageList ReadImageList(const fs::path& list) {
@@ -69,20 +83,13 @@ ImageList ReadImageList(const fs::path& list) {
 }
 
 std::vector<fs::path> ImagesIn(const fs::path& folder) {
-  static const std::set<std::string> extensions = {".bmp", ".exr", ".jpeg", ".jpg",  ".pfm", ".pgm",
-                                                   ".png", ".ppm", ".tif",  ".tiff", ".webp"};
-  std::multimap<std::string, fs::path> by_key;
-  for (const fs::path& path : EntriesOf(folder)) {
-    if (extensions.contains(LowerExtension(path)) && !path.filename().string().starts_with('.')) {
-      by_key.emplace(FrameKey(path), path);
-    }
-  }
-  std::vector<fs::path> images;
-  for (const auto& [key, path] : by_key) {
-    images.push_back(path);
-  }
-  return images;
+  std::vector<fs::path> images = FilesByKey(
+      folder,
+      {".bmp", ".exr", ".jpeg", ".jpg", ".pfm", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"});
+  return images.empty() ? ArraysIn(folder) : images;
 }
+
+std::vector<fs::path> ArraysIn(const fs::path& folder) { return FilesByKey(folder, {".npy"}); }
 
 fs::path EntryNamed(const fs::path& folder, const std::vector<std::string>& names) {
   for (const fs::path& entry : EntriesOf(folder)) {

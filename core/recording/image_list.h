@@ -19,8 +19,10 @@ using ImageList = std::vector<ListedImage>;
 // The rows "time path" of a file such as rgb.txt, in the order of time.
 [[nodiscard]] ImageList ReadImageList(const std::filesystem::path& list);
 
-// In natural order, so 2 comes before 10. Other files, and hidden ones, are passed over.
+// In natural order, so 2 comes before 10. Other files, and hidden ones, are passed over. If
+// there is no picture, the NumPy arrays are the images.
 [[nodiscard]] std::vector<std::filesystem::path> ImagesIn(const std::filesystem::path& folder);
+[[nodiscard]] std::vector<std::filesystem::path> ArraysIn(const std::filesystem::path& folder);
 
 // The entry of a folder that has one of these lower-case names, in any case. It is empty if none.
 [[nodiscard]] std::filesystem::path EntryNamed(const std::filesystem::path& folder,

@@ -11,6 +11,7 @@ namespace stepbench {
 struct PoseFile {
   PoseTrack track;
   std::vector<std::string> unitless;  // Columns that state no unit, and so were read as SI.
+  bool planar = false;                // It gives a yaw, and no quaternion.
 };
 
 // Reads TUM rows, or columns that a header names: time, x and y, with yaw or qx, qy, qz and qw. A

@@ -85,7 +85,16 @@ bool Recording::HasDepth() const {
 }
 
 cv::Mat3b Recording::ReadColour(int index) {
-  return video_ ? video_->Read(index) : ReadColourImage(frames_[index].colour);
+  if (video_) {
+    return video_->Read(index);
+  }
+  const RecordedFrame& frame = frames_[index];
+  if (!orientation_) {
+    const auto pair = std::ranges::find_if(frames_, [](const auto& f) { return !f.depth.empty(); });
+    orientation_ = pair == frames_.end() ? Orientation::kAsShown
+                                         : OrientationBeside(frame.colour, pair->depth);
+  }
+  return ReadColourImage(frame.colour, *orientation_);
 }
 
 std::string Recording::Fingerprint() const {

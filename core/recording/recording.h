@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/image_file.h"
 #include "core/recording/recording_options.h"
 #include "core/recording/video_file.h"
 
@@ -45,6 +46,7 @@ class Recording {
   std::filesystem::path path_;
   std::optional<VideoFile> video_;
   std::vector<RecordedFrame> frames_;
+  std::optional<Orientation> orientation_;  // Of the pictures, once one has been read.
   bool timed_ = true;
   std::vector<std::string> notes_;
 };

@@ -14,6 +14,7 @@ inline constexpr double kMaxTimeDifferenceS = 0.02;
 struct RecordingOptions {
   std::string camera;
   std::string depth_camera;
+  bool rectified = false;
   std::optional<double> depth_scale;
   std::vector<double> mount;  // Height in metres, and pitch down in degrees.
   std::filesystem::path odometry;

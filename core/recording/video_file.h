@@ -6,13 +6,10 @@
 
 #include <opencv2/core.hpp>
 
-namespace cv {
-class VideoCapture;
-}  // namespace cv
-
 namespace stepbench {
 
-// Frames are decoded in order, because seeking is not exact in every format.
+// A video as a player shows it: turned or mirrored as the file says, and timed from its first
+// frame. Frames are decoded in order, because seeking is not exact in every format.
 class VideoFile {
  public:
   explicit VideoFile(const std::filesystem::path& path);
@@ -20,17 +17,18 @@ class VideoFile {
   // Each frame's own time, which need not be evenly spaced. It decodes the whole file.
   [[nodiscard]] std::vector<double> Times();
 
-  // What the file's header promises.
+  // What the file's header promises, or 0.
   [[nodiscard]] int StatedFrameCount() const;
 
   [[nodiscard]] cv::Mat3b Read(int index);
 
  private:
+  class Decoder;
+
   void Rewind();
 
   std::filesystem::path path_;
-  std::shared_ptr<cv::VideoCapture> capture_;
-  int grabbed_ = 0;
+  std::shared_ptr<Decoder> decoder_;
 };
 
 }  // namespace stepbench

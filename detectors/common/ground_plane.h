@@ -30,8 +30,12 @@ struct PlaneSearch {
 [[nodiscard]] std::vector<Plane> FindPlanes(std::vector<Eigen::Vector3f> points,
                                             const PlaneSearch& search, Random random);
 
-// `base_from_camera` from the floor in view, for a frame that comes without a mount. The image must
-// be roughly upright. A wall that fills the view cannot be told from a floor seen from above.
+// The planes in view that could be floors, with the ground that the camera stands over first. The
+// image must be roughly upright. A wall that fills the view cannot be told from a floor seen from
+// above.
+[[nodiscard]] std::vector<Plane> FindFloors(const DepthImage& depth);
+
+// `base_from_camera` from that ground, for a frame that comes without a mount.
 [[nodiscard]] std::optional<Eigen::Isometry3d> EstimateMount(const DepthImage& depth);
 
 }  // namespace stepbench

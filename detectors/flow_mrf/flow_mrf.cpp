@@ -8,6 +8,7 @@
 #include "detectors/common/earlier_frames.h"
 #include "detectors/common/graph_cut.h"
 #include "detectors/common/obstacle_distance.h"
+#include "detectors/common/paper_region.h"
 #include "detectors/common/plane_homography.h"
 #include "detectors/flow_mrf/optical_flow.h"
 #include "detectors/flow_mrf/superpixels.h"
@@ -216,8 +217,9 @@ class FlowMrf final : public Detector {
 DetectorFactory ConfigureFlowMrf(Options options) {
   FlowMrfOptions settled;
   settled.Declare(std::move(options));
-  return {.info = {.task = Task::kObstacle, .inputs = {.colour = true}},
-          .make = [settled] { return std::make_unique<FlowMrf>(settled); }};
+  return {
+      .info = {.task = Task::kObstacle, .inputs = {.colour = true}, .own_region = IpmPaperRegion},
+      .make = [settled] { return std::make_unique<FlowMrf>(settled); }};
 }
 
 }  // namespace stepbench

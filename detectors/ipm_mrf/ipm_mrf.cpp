@@ -8,6 +8,7 @@
 #include "detectors/common/earlier_frames.h"
 #include "detectors/common/graph_cut.h"
 #include "detectors/common/obstacle_distance.h"
+#include "detectors/common/paper_region.h"
 #include "detectors/ipm_mrf/border_line.h"
 #include "detectors/ipm_mrf/edge_trigger.h"
 #include "detectors/ipm_mrf/floor_queues.h"
@@ -235,7 +236,10 @@ class IpmMrf final : public Detector {
 DetectorFactory ConfigureIpmMrf(Options options) {
   IpmMrfOptions settled;
   settled.Declare(options);
-  return {.info = {.task = Task::kObstacle, .inputs = {.colour = true}, .stateless = false},
+  return {.info = {.task = Task::kObstacle,
+                   .inputs = {.colour = true},
+                   .stateless = false,
+                   .own_region = IpmPaperRegion},
           .make = [settled] { return std::make_unique<IpmMrf>(settled); }};
 }
 

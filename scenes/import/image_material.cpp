@@ -39,7 +39,8 @@ std::shared_ptr<const Texture> TextureFromImage(const cv::Mat3b& bgr, double siz
 Material ImageMaterial(const std::filesystem::path& path, double size_m) {
   static Cache<std::pair<std::filesystem::path, double>, Material> cache(/*capacity=*/64);
   return *cache.Get({path, size_m}, [&] {
-    const auto texture = TextureFromImage(RepeatedToSquare(ReadColourImage(path)), size_m);
+    const auto texture =
+        TextureFromImage(RepeatedToSquare(ReadColourImage(path, Orientation::kAsStored)), size_m);
     return Material{.texture = texture, .colour = texture->mean};
   });
 }

@@ -91,6 +91,46 @@ TEST_F(Recordings, AVideoWithOdometryOnAnotherClockGivesTheSameDetections) {
   EXPECT_EQ(ShareChanged("ipm-mrf"), 0);
 }
 
+TEST_F(Recordings, IpmMrfGetsItsPapersRegionAndIsScoredThere) {
+  const auto detect = [&](const std::string& setting) {
+    return Stepbench({"detect", sequence, "--detector=ipm-mrf", "--mount=0.063,-7.2", "--force",
+                      "-o", At("found"), "--set", setting});
+  };
+  ASSERT_EQ(detect("score.range_m=[0,4]"), 0) << complaint;
+  EXPECT_THAT(printed, HasSubstr("[0.125, 0.667, 0.875, 1]"));
+  WriteImage(At("labels/000001.png"), cv::Mat1b::ones(240, 320));
+  ASSERT_EQ(Stepbench({"score", sequence, At("found"), "--labels", At("labels"), "-o", At("run")}),
+            0)
+      << complaint;
+  EXPECT_THAT(printed, HasSubstr("[0.125, 0.667, 0.875, 1] of the image is scored"));
+  ASSERT_EQ(detect("score.region=[0,0.5,1,1]"), 0) << complaint;
+  EXPECT_THAT(printed, HasSubstr("[0, 0.5, 1, 1]"));
+}
+
+TEST_F(Recordings, ADepthScaleThatContradictsTheMountIsRefused) {
+  for (const char* detector : {"level-jump", "ipm-mrf"}) {
+    EXPECT_EQ(Detect(sequence, detector, {"--depth-scale=10000"}), 2);
+    EXPECT_THAT(complaint, HasSubstr("contradicts the floor"));
+  }
+}
+
+TEST_F(ProgramTest, AFisheyeIsSimulatedSavedAndUnderstoodByDetectors) {
+  const std::string suite = SuiteFile(
+      "trials = 1\nscene = {distance_m = 0.7, height_m = 0.05, variation = false}\n"
+      "rig = {lens = 'fisheye', focal_px = 170, distortion = [0.02, -0.01, 0, 0], depth = 'ideal', "
+      "mount_height_m = 0.3, pitch_down_deg = 25}");
+  ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0) << complaint;
+  const fs::path sequence = At("data/s-c00-t000");
+  EXPECT_EQ(SequenceReader(sequence).calibration().camera.Lens(), kFisheyeLens);
+  ASSERT_EQ(
+      Stepbench({"detect", "--depth", sequence / "depth/000000.png", "--depth-scale=5000",
+                 "--camera", sequence / "camera.yaml", "--detector=level-jump", "-o", At("found")}),
+      0)
+      << complaint;
+  EXPECT_THAT(printed,
+              testing::AllOf(HasSubstr("0.30 m high and 25.0 degrees"), HasSubstr("+5.0 cm")));
+}
+
 TEST_F(Recordings, FloatDepthBesideLargerColourGivesTheSameDetections) {
   for (const std::string extension : {"TIFF", "exr"}) {
     for (int i = 0; i < reader->FrameCount(); ++i) {

@@ -33,6 +33,18 @@ TEST_F(UsersFiles, PosesAreTheSameHoweverTheyAreSaved) {
            "\"t\",\"x\",\"y\",\"theta\"\n\"2\",\"1.5\",\"0.5\",\"1.5707963268\"\n1,0,0,0\n",
            "# poses: time tx ty tz qx qy qz qw\n1 0 0 0 0 0 0 1\n2  1.5 .5 0 0 0 .7071 .7071 # end",
            "#time,x,y,z,qw,qx,qy,qz\n1,0,0,0,1,0,0,0\n2,1.5,.5,0,.7071,0,0,.7071",
+           "# columns are time tx ty tz qw qx qy qz\n1 0 0 0 1 0 0 0\n2 1.5 .5 0 .7071 0 0 .7071",
+           "# one two three four five six seven eight\n1 0 0 0 0 0 0 1\n2 1.5 .5 0 0 0 .7071 .7071",
+           "#timestamp [us], p_RS_R_x [m], p_RS_R_y [m], q_RS_w [], q_RS_z [], v_RS_R_x [m s^-1]\n"
+           "1000000,0,0,1,0,9\n2000000,1.5,.5,.7071,.7071,9",
+           "%time,field.header.stamp,field.header.frame_id,field.pose.position.x,field.pose."
+           "position.y,"
+           "field.pose.orientation.z,field.pose.orientation.w,field.twist.twist.linear.x\n"
+           "7,1000000000,odom,0,0,0,1,9\n8,2000000000,odom,1.5,.5,.7071,.7071,9",
+           "Time,header.stamp.secs,header.stamp.nsecs,/base/pose/position/x,/base/pose/position/"
+           "y,theta\n"
+           "7,1,250000000,.375,.125,0.3926990817\n8,2,0,1.5,.5,1.5707963268",
+           "Time,PosX,y_pos,Heading\nms,mm,cm,deg\n1000,0,0,0\n2000,1500,50,90",
        }) {
     const PlanarPose pose = PlanarPose::Of(ReadPoseFile(Saved("p", text)).track.At(1.5).value());
     EXPECT_NEAR(pose.x_m, 0.75, 1e-9) << text;
@@ -50,6 +62,11 @@ TEST_F(UsersFiles, AmbiguousPosesAreRefused) {
            {"time,x,y,yaw\n1,0,,0", "p:2: field 3"},
            {"time,x,y,yaw\n#DIV/0!,0,0,0\n2,0,0,0", "p:2: field 1"},
            {"1 0 0 0 0 0 0 0", "quaternion"},
+           {"time,x,y,z,q0,q1,q2,q3\n1,0,0,0,1,0,0,0", "q0, q1"},
+           {"a b c d e f g h\n1 0 0 0 1 0 0 0", "not understood"},
+           {"time,position_x_ft,position_y_ft,yaw\n1,0,0,0", "position_x_ft"},
+           {"time,x,y,yaw,tx\n1,0,0,0,0", "two columns"},
+           {"time,x,y,yaw\n1712350000000,0,0,0", "time_ms"},
            {std::string("\xff\xfet\0", 4), "UTF-8"}}) {
     const auto path = Saved("p", text);
     EXPECT_THAT([&] { return ReadPoseFile(path); }, IsRefusedWith(cause));

@@ -14,6 +14,7 @@
 #include "core/camera_file.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/npy_file.h"
 #include "core/recording/image_list.h"
 #include "core/recording/pose_file.h"
 #include "core/subprocess.h"
@@ -66,6 +67,10 @@ void FuzzTable(const std::string& bytes, const fs::path& scratch) {
 void FuzzOdometry(const std::string& bytes, const fs::path& scratch) {
   const PoseTrack track = ReadPoseFile(Written(scratch / "odometry.csv", bytes)).track;
   std::ignore = track.At(track.StartTime() / 2 + track.EndTime() / 2);
+}
+
+void FuzzNpy(const std::string& bytes, const fs::path& /*scratch*/) {
+  std::ignore = DecodeNpy(bytes, "depth.npy");
 }
 
 void FuzzImageList(const std::string& bytes, const fs::path& scratch) {
@@ -172,6 +177,7 @@ std::span<const FuzzTarget> FuzzTargets() {
       {"image-list", FuzzImageList},
       {"mask-weights", FuzzMaskWeights},
       {"masks", FuzzMasks},
+      {"npy", FuzzNpy},
       {"odometry", FuzzOdometry},
       {"patch-weights", FuzzPatchWeights},
       {"record", FuzzRecord},
