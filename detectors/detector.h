@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -20,6 +21,8 @@ struct DetectorInfo {
   Channels inputs;
   bool stateless = false;    // Each frame stands alone, so unscored ones can be skipped.
   bool range_bound = false;  // It looks no farther than the zone's range, whatever it could see.
+  // For a method that is made for one part of the view: the zone's region, where no rig gives one.
+  std::array<double, 4> (*own_region)(const Calibration&) = nullptr;
 };
 
 struct Step {
