@@ -28,6 +28,7 @@ dependencies:
   - nlohmann_json=3.12
   - tbb-devel=2023.1
   - tomlplusplus=3.3
+  - xxhash=0.8
   - yaml-cpp=0.8
   - zlib=1.3 # libpng needs its headers.
   # Tests

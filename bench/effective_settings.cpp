@@ -77,7 +77,9 @@ ExperimentIdentity EffectiveSettings::Identity(const std::string& name, const Sw
     if (key.starts_with("gate.") && entry.given) {
       identity.gate[key] = entry.values.front().Number().value();
     }
-    if (!ShapesTrials(key) && !sweep.Varies(key)) {
+    // Unless it is set, the lens follows from rig.camera, and stored identities lack it.
+    const bool implied = key == "rig.lens" && !entry.given;
+    if ((implied || !ShapesTrials(key)) && !sweep.Varies(key)) {
       continue;
     }
     std::vector<std::string> texts;

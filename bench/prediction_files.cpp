@@ -66,7 +66,7 @@ Prediction PredictionOf(const Json& json) {
 class SavedPredictor final : public Predictor {
  public:
   SavedPredictor(std::filesystem::path folder, const PredictionsInfo& maker)
-      : Predictor(maker.detector, {.task = maker.task, .stateless = maker.stateless}),
+      : Predictor(maker.detector, maker.info),
         folder_(std::move(folder)),
         details_(ReadPredictionDetails(folder_)) {
     timed_alone = maker.timed_alone;
@@ -121,11 +121,15 @@ void WritePredictionDetails(const std::filesystem::path& folder, const std::stri
   WriteJson(folder / "detections.json", {{"sequence", fingerprint}, {"frames", frames}});
 }
 
-void WritePredictionsInfo(const std::filesystem::path& predictions, const PredictionsInfo& info) {
-  WriteJson(predictions / "detector.json", {{"name", info.detector},
+void WritePredictionsInfo(const std::filesystem::path& predictions, const PredictionsInfo& maker) {
+  const DetectorInfo& info = maker.info;
+  WriteJson(predictions / "detector.json", {{"name", maker.detector},
                                             {"task", TaskName(info.task)},
-                                            {"timed_alone", info.timed_alone},
-                                            {"stateless", info.stateless}});
+                                            {"timed_alone", maker.timed_alone},
+                                            {"stateless", info.stateless},
+                                            {"range_bound", info.range_bound},
+                                            {"reads_colour", info.inputs.colour},
+                                            {"reads_depth", info.inputs.depth}});
 }
 
 PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
@@ -134,12 +138,15 @@ PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
     throw InputError("{} is not a folder. Give the folder that holds <sequence>/000000.png.",
                      predictions.string());
   }
-  PredictionsInfo info{.detector = std::filesystem::canonical(predictions).filename()};
+  PredictionsInfo maker{.detector = std::filesystem::canonical(predictions).filename(),
+                        .info = {.stateless = true}};
   if (const auto path = predictions / "detector.json"; std::filesystem::exists(path)) {
     ReadJson(path, [&](const Json& json) {
-      info.detector = json.value("name", info.detector);
-      info.timed_alone = json.value("timed_alone", false);
-      info.stateless = json.value("stateless", true);
+      maker.detector = json.value("name", maker.detector);
+      maker.timed_alone = json.value("timed_alone", false);
+      maker.info = {.inputs = {json.value("reads_colour", false), json.value("reads_depth", false)},
+                    .stateless = json.value("stateless", true),
+                    .range_bound = json.value("range_bound", json.value("stateless", false))};
       if (!task && json.contains("task")) {
         task = ParseTask(json.at("task").get<std::string>());
       }
@@ -149,8 +156,8 @@ PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
     throw InputError("{} does not say what it marks. Add --task step-edge or --task obstacle.",
                      predictions.string());
   }
-  info.task = *task;
-  return info;
+  maker.info.task = *task;
+  return maker;
 }
 
 std::vector<std::string> WritePredictions(const SequenceReader& sequence, Predictor& predictor,

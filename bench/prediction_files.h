@@ -14,9 +14,8 @@ namespace stepbench {
 // Who made a folder of predictions.
 struct PredictionsInfo {
   std::string detector;
-  Task task = Task::kStepEdge;
+  DetectorInfo info;
   bool timed_alone = false;
-  bool stateless = true;  // If not, its frames before the scored ones count too, as in a run.
 };
 
 void WritePredictionsInfo(const std::filesystem::path& predictions, const PredictionsInfo& info);

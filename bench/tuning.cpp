@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "bench/runner.h"
+#include "bench/score_range.h"
 #include "core/error.h"
 
 namespace stepbench {
@@ -152,9 +153,13 @@ void Tuner::Evaluate(std::span<Candidate> candidates, Progress& progress) const 
   };
   RunTrials(suite_.Trials(), {std::bind_front(&Suite::Simulate, &suite_), borrow_all, keep},
             progress);
+  int highest_score = 0;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     candidates[i].merit = Merit(Summarise(records[i]));
+    const DetectorPool& pool = *variants[i].experiments().front().setups.front().detectors.front();
+    highest_score = std::max(highest_score, pool.highest_score());
   }
+  RefuseZeroAndOne(highest_score, "of the detector");
 }
 
 }  // namespace stepbench

@@ -14,6 +14,7 @@ find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(Torch REQUIRED)
+find_path(STEPBENCH_XXHASH_INCLUDE xxhash.h REQUIRED)
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp) # Its name since 0.8.
   add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)

@@ -17,6 +17,7 @@ set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "Headers and static libraries, to link a de
 # What dependencies.cmake looks for.
 string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS
   libassimp-dev libboost-dev libcli11-dev libeigen3-dev libembree-dev libfmt-dev libhwy-dev
-  libopencv-dev libtbb-dev libtomlplusplus-dev libtorch-dev libyaml-cpp-dev nlohmann-json3-dev)
+  libavcodec-dev libavformat-dev libpng-dev libswscale-dev pkgconf libopencv-dev libtbb-dev
+  libtomlplusplus-dev libtorch-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
 
 include(CPack)

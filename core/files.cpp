@@ -80,7 +80,7 @@ TemporaryFolder::TemporaryFolder() {
   const std::string stem =
       fs::absolute(fs::temp_directory_path()) / ("stepbench-" + ProcessToken());
   // Never destroyed, so that it acts only once the process and its static folders are gone.
-  [[maybe_unused]] static const auto* const guard = new ExitGuard(R"(rm -rf -- "$1"-*)", {stem});
+  [[gnu::used]] static const auto* const guard = new ExitGuard(R"(rm -rf -- "$1"-*)", {stem});
   std::string name = stem + "-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
     throw InputError("cannot make {}: {}. Set TMPDIR to a writable folder.", name,

@@ -45,7 +45,7 @@ void RegisterDetector(const DetectorKind& kind) {
     throw InputError(R"(a detector cannot be registered as "{}". Choose a new name without =.)",
                      kind.name);
   }
-  KnownKinds().push_back(kind);
+  KnownKinds().emplace_back(kind).built_in = false;
 }
 
 }  // namespace stepbench

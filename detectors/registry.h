@@ -13,6 +13,7 @@ struct DetectorKind {
   std::string_view summary;
   // Declares the options under [detector.NAME]. It must be cheap: load models in `make`.
   DetectorFactory (*configure)(Options options);
+  bool built_in = true;  // `RegisterDetector` clears it.
 };
 
 // The built-in detectors, and then the registered ones.

@@ -293,6 +293,10 @@ std::vector<std::string> DetectorSummary::Caveats() const {
   return caveats;
 }
 
+bool Summary::HasCaveats() const {
+  return std::ranges::any_of(detectors, [](const auto& one) { return !one.Caveats().empty(); });
+}
+
 int Summary::FailedFrames() const {
   int count = 0;
   for (const DetectorSummary& detector : detectors) {

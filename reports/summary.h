@@ -90,6 +90,7 @@ struct Summary {
   std::vector<MinHeight> min_heights;
 
   [[nodiscard]] int FailedFrames() const;
+  [[nodiscard]] bool HasCaveats() const;
 };
 
 // The order of the records does not matter.

@@ -14,5 +14,8 @@ foreach(folder core scenes sim detectors reports bench)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endforeach()
 
+# Tests make their own videos and paletted masks, and check the lens models against OpenCV's.
+target_link_libraries(core_tests PRIVATE opencv_calib3d opencv_videoio PkgConfig::FFMPEG PNG::PNG)
+target_link_libraries(bench_tests PRIVATE opencv_videoio)
 add_dependencies(bench_tests stepbench example_detector example_registered)
 add_subdirectory(fuzz)

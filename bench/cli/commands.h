@@ -15,7 +15,7 @@ namespace stepbench {
 
 enum ExitStatus : std::uint8_t { kFine = 0, kRegression = 1, kBadInput = 2, kIncomplete = 3 };
 
-class FolderLock;
+class OutputFolder;
 
 // Everything that a command line can say. Each command takes a part.
 struct Arguments {
@@ -27,8 +27,8 @@ struct Arguments {
   bool force = false;
   int threads = 0;
   // Filled once the output folder is this command's, which it stays until the command ends.
-  std::shared_ptr<std::shared_ptr<FolderLock>> output_lock =
-      std::make_shared<std::shared_ptr<FolderLock>>();
+  std::shared_ptr<std::shared_ptr<OutputFolder>> output_folder =
+      std::make_shared<std::shared_ptr<OutputFolder>>();
 
   // Spreading a run.
   std::string shard = "0/1";

@@ -21,8 +21,7 @@ ExitStatus DetectInDataset(const Arguments& arguments, const Console& console) {
   std::set<fs::path> names;
   std::ranges::transform(sequences, std::inserter(names, names.end()), &fs::path::filename);
   ClaimOutputFolder(arguments, ResultsInFolders(Layout::kPredictions, names)).Start();
-  WritePredictionsInfo(arguments.output,
-                       {pool->name(), info.task, ThreadCount() == 1, info.stateless});
+  WritePredictionsInfo(arguments.output, {pool->name(), info, ThreadCount() == 1});
 
   std::vector<std::vector<std::string>> failures(sequences.size());
   std::atomic<int> left_out = 0;

@@ -13,8 +13,6 @@
 namespace stepbench {
 namespace {
 
-namespace fs = std::filesystem;
-
 Frame ReadRealFrame(const Arguments& arguments) {
   const std::string& camera = arguments.recording.camera;
   if (camera.empty()) {
@@ -74,7 +72,8 @@ ExitStatus DetectInFrame(const Arguments& arguments, const Console& console) {
     return kIncomplete;
   }
 
-  PrepareOutputFolder(arguments, [](const fs::path&) { return false; });
+  pool->RefuseMasksOfZeroAndOne();
+  StartOneFrameFolder(arguments);
   for (const auto& [name, picture] : stages) {
     WriteImage(arguments.output / "stages" / (name + ".png"), picture);
   }

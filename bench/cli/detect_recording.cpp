@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <sstream>
 #include <utility>
 
 #include "bench/cli/output.h"
@@ -24,36 +23,6 @@ FrameNeeds NeedsOfDetector(DetectorPool& pool) {
           .images = info.inputs,
           .stateful = !info.stateless,
           .odometry = !info.stateless && info.inputs.colour && !pool.IsCommand()};
-}
-
-// Pictures are named after the user's frames, so a list tells them from the user's own.
-void PrepareFindingsFolder(const Arguments& arguments, const Recording& recording) {
-  constexpr const char* kNamesFile = "frame-names.txt";
-  constexpr std::array kResults = {"frames.csv", "report.html", "detections.json",
-                                   kSearchedRegionFile};
-  RefuseForeignResults(arguments, kResults, kNamesFile);
-  RefuseForeignResults(arguments, std::array{"masks", "overlays", "stages"}, kNamesFile);
-  PrepareOutputFolder(arguments, [&](const fs::path& entry) {
-    return std::ranges::count(kResults, entry.filename()) > 0;
-  });
-
-  const fs::path& folder = arguments.output;
-  std::istringstream earlier(fs::exists(folder / kNamesFile) ? ReadFile(folder / kNamesFile) : "");
-  std::error_code absent;
-  const std::vector<fs::path> stages(fs::directory_iterator(folder / "stages", absent), {});
-  for (std::string name; std::getline(earlier, name);) {
-    const fs::path png = fs::path(name + ".png").filename();
-    fs::remove(folder / "masks" / png, absent);
-    fs::remove(folder / "overlays" / fs::path(png).replace_extension(".jpg"), absent);
-    for (const fs::path& stage : stages) {
-      fs::remove(stage / png, absent);
-    }
-  }
-  std::string names;
-  for (const RecordedFrame& frame : recording.frames()) {
-    names += frame.name + '\n';
-  }
-  WriteFile(folder / kNamesFile, names);
 }
 
 // Saves the frame's mask and overlay. An image that cannot be read fails its own frame only.
@@ -139,9 +108,8 @@ ExitStatus DetectInRecording(const Arguments& arguments, const Console& console)
   }
   const std::unique_ptr<Predictor> predictor = pool->Borrow();
   predictor->Start(playback.calibration(), zone);
-  PrepareFindingsFolder(arguments, recording);
-  WritePredictionsInfo(arguments.output, {pool->name(), predictor->info.task, /*timed_alone=*/true,
-                                          predictor->info.stateless});
+  StartFindingsFolder(arguments, recording);
+  WritePredictionsInfo(arguments.output, {pool->name(), predictor->info, /*timed_alone=*/true});
   SaveSearchedRegion(arguments.output, zone);
 
   std::vector<FrameFinding> findings;
@@ -153,6 +121,7 @@ ExitStatus DetectInRecording(const Arguments& arguments, const Console& console)
       progress.Advance();
     }
   }
+  pool->RefuseMasksOfZeroAndOne();
   notes.insert(notes.begin(), OutcomeSentence(recording, findings));
   SaveFindings(arguments.output, recording, pool->name(), notes, findings);
   const bool failed = std::ranges::any_of(findings, HasFailed);

@@ -3,6 +3,7 @@
 #include "bench/cli/output.h"
 #include "bench/overlay.h"
 #include "bench/score_range.h"
+#include "bench/sequence_pass.h"
 #include "bench/stretches.h"
 #include "bench/suite.h"
 #include "core/error.h"
@@ -37,7 +38,7 @@ bool Replay(Simulation& simulation, Predictor& predictor, const fs::path& folder
   const SequenceTruth truth = simulation.Truth();
   for (int index = 0; index < simulation.FrameCount(); ++index) {
     const FrameFacts& facts = truth.frames[index];
-    if (!facts.scored && predictor.info.stateless) {
+    if (!IsShown(predictor.info, truth, index)) {
       continue;
     }
     const std::string file = FrameFileName(index);

@@ -70,7 +70,8 @@ ExitStatus ReportRecords(const fs::path& run, const std::vector<TrialRecord>& re
   const Summary summary = WriteReports(run, records);
   // A suite's own tables are its result. The rows behind them are in the report.
   const std::vector<ExtraTable> tables = LoadExtraTables(run);
-  if (tables.empty() || summary.FailedFrames() > 0) {
+  console.out << SetUpsText(summary) << '\n';
+  if (tables.empty() || summary.HasCaveats() || summary.FailedFrames() > 0) {
     console.out << SummaryTable(summary);
   }
   for (const ExtraTable& table : tables) {

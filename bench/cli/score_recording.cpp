@@ -41,7 +41,7 @@ ExitStatus ScoreRecording(const Arguments& arguments, const Console& console) {
   const PredictionsInfo info = ReadPredictionsInfo(
       arguments.predictions,
       arguments.task ? std::optional(ParseTask(*arguments.task)) : std::nullopt);
-  LabelledRecording labelled(recording, arguments.labels, info.task, zone);
+  LabelledRecording labelled(recording, arguments.labels, info.info.task, zone);
   for (const std::string& note : labelled.notes()) {
     console.out << note << '\n';
   }

@@ -39,7 +39,7 @@ void SenseDepth(benchmark::State& state, const char* sensor, const char* size, i
 BENCHMARK_CAPTURE(SenseDepth, iphone, "iphone-lidar", "[720, 960]", 634);
 BENCHMARK_CAPTURE(SenseDepth, d435, "realsense-d435", "[848, 480]", 424);
 BENCHMARK_CAPTURE(SenseDepth, kinect, "kinect-v1", "[640, 480]", 585);
-BENCHMARK_CAPTURE(SenseDepth, azure, "azure-kinect", "[640, 576]", 417);
+BENCHMARK_CAPTURE(SenseDepth, azure, "azure-kinect", "[640, 576]", 504);
 
 // The middle of a frame, because converging all of it would take Cycles most of a minute.
 double ErrorInMiddle(const World& world, int trial) {

@@ -68,6 +68,7 @@ constexpr std::array kFindingFiles = {
     FileKind{kFrameNames, "", kFrameNames},
     FileKind{"detector.json", "\"timed_alone\"", "detector.json"},
     FileKind{"detections.json", "\"sequence\"", "detections.json"},
+    FileKind{"region.json", "\"region\"", "detections.json"},
     FileKind{"frames.csv", "frame,name,time_s,", "detections.json"},
     FileKind{"report.html", "<code>stepbench score</code>", "detections.json"},
     FileKind{"masks/*.png", kPng, kFrameNames},

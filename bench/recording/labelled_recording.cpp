@@ -25,7 +25,7 @@ class RecordingPredictor final : public Predictor {
  public:
   RecordingPredictor(const Recording& recording, const fs::path& folder,
                      const PredictionsInfo& maker)
-      : Predictor(maker.detector, {.task = maker.task, .stateless = true}),
+      : Predictor(maker.detector, {.task = maker.info.task, .stateless = true}),
         details_(ReadPredictionDetails(folder)) {
     timed_alone = maker.timed_alone;
     const fs::path masks = fs::is_directory(folder / "masks") ? folder / "masks" : folder;
