@@ -62,8 +62,7 @@ Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
         options.Given("distortion") || file.empty() ? "distortion" : "camera",
         camera.fisheye
             ? "that fisheye folds over, or passes 89 degrees from its axis, before the corners of "
-              "the image. "
-              "Simulate the middle of its image, or set a longer rig.focal_px."
+              "the image. Simulate the middle of its image, or set a longer rig.focal_px."
             : "that distortion folds over before the corners of the image. Weaken it, or "
               "calibrate again with the target in the corners.");
   }

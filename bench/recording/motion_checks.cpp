@@ -67,6 +67,7 @@ double SlipDeg(const std::vector<Stride>& strides, double gain) {
   }
   const auto slip_deg = [&](double lever_m) {
     std::vector<double> sines;
+    sines.reserve(strides.size());
     for (int i = 0; i < std::ssize(strides); ++i) {
       sines.push_back(std::abs(sideways_m[i] - lever_m * turn_rad[i]) / ChordOf(strides[i]).norm());
     }
@@ -100,6 +101,7 @@ Eigen::Vector3d AxisOfTurns(const PoseTrack& track) {
 // The usual angle by which travel leaves the plane that is square to `axis`, in the poses' axes.
 double TravelAlongDeg(const std::vector<Stride>& strides, const Eigen::Vector3d& axis) {
   std::vector<double> sines;
+  sines.reserve(strides.size());
   for (const Stride& stride : strides) {
     sines.push_back(
         std::abs(ChordOf(stride).normalized().dot(stride[stride.size() / 2].linear() * axis)));

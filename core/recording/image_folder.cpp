@@ -48,12 +48,11 @@ bool HoldsDepth(const fs::path& path) {
 ImageList DepthArraysIn(const fs::path& folder) {
   std::vector<fs::path> arrays = ArraysIn(folder);
   std::erase_if(arrays, [](const fs::path& path) {
+    const bool numbered = path.stem().string().find_first_of("0123456789") != std::string::npos;
     return IsNamedAsLabels(path) ||
            NameSays(path, {"conf", "confidence", "pose", "poses", "intrinsics", "k", "rgb", "color",
                            "colour"}) ||
-           !(NameSays(path, {"depth"}) || std::ranges::any_of(path.stem().string(), [](char c) {
-               return c >= '0' && c <= '9';
-             }));
+           !(numbered || NameSays(path, {"depth"}));
   });
   return Untimed(arrays);
 }

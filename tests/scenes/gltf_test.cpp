@@ -56,7 +56,8 @@ TEST(Gltf, MorphWeightsAndJointsShapeTheMesh) {
       R"({"/meshes/0/primitives/0/targets": [{"POSITION": 2}], "/meshes/0/weights": [0.25]})"));
   EXPECT_NEAR(morphed->bounds.sizes().z(), 1.5, 1e-6);
   const auto skinned = Triangle(Json::parse(R"({
-      "/meshes/0/primitives/0/attributes/WEIGHTS_0": 3, "/meshes/0/primitives/0/attributes/JOINTS_0": 5,
+      "/meshes/0/primitives/0/attributes/WEIGHTS_0": 3,
+      "/meshes/0/primitives/0/attributes/JOINTS_0": 5,
       "/nodes": [{"mesh": 0, "skin": 0, "scale": [9, 9, 9]}, {"scale": [1, 3, 1]}],
       "/scenes/0/nodes": [0, 1], "/skins": [{"joints": [1], "inverseBindMatrices": 4}]})"));
   EXPECT_NEAR(skinned->bounds.sizes().z(), 3, 1e-5);
