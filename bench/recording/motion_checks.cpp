@@ -186,8 +186,7 @@ void CheckRobotPoses(const PoseFile& file, const std::string& source) {
     throw InputError(
         "by {}, the robot would travel sideways: its heading disagrees with the path. Yaw must run "
         "anticlockwise from the x axis, not from north as a compass's does, and degrees need the "
-        "name yaw_deg. "
-        "If the robot does move so, give its camera's poses as --camera-poses.",
+        "name yaw_deg. If the robot does move so, give its camera's poses as --camera-poses.",
         source);
   }
 }
