@@ -19,7 +19,8 @@ namespace stepbench {
 struct DetectorInfo {
   Task task = Task::kStepEdge;
   Channels inputs;
-  bool stateless = false;  // Each frame stands alone, so unscored ones can be skipped.
+  bool stateless = false;    // Each frame stands alone, so unscored ones can be skipped.
+  bool range_bound = false;  // It looks no farther than the zone's range, whatever it could see.
   // For a method that is made for one part of the view: the zone's region, where no rig gives one.
   std::array<double, 4> (*own_region)(const Calibration&) = nullptr;
 };
