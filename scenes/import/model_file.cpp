@@ -102,6 +102,20 @@ Rgb MeanColour(const Surface& surface, const aiFace& face) {
   return surface.material.colour * sum / 3;
 }
 
+// A face that lies wholly on the border of its texture would be half the colour of the far side,
+// which repeats there. This shift puts it on the texels that it touches.
+Eigen::Vector2f ShiftOffBorder(const Surface& surface, const aiFace& face) {
+  Eigen::Vector2f shift = Eigen::Vector2f::Zero();
+  for (unsigned axis = 0; axis < 2 && surface.uvs != nullptr && surface.material.texture; ++axis) {
+    const auto at = [&](int corner) { return surface.uvs[face.mIndices[corner]][axis]; };
+    if (at(0) == at(1) && at(0) == at(2) && (at(0) == 0 || at(0) == 1)) {
+      shift[axis] =
+          (0.5F - at(0)) / static_cast<float>(surface.material.texture->rgb.size[1 - axis]);
+    }
+  }
+  return shift;
+}
+
 // All the triangles that have one material.
 class PartBuilder {
  public:
@@ -117,19 +131,22 @@ class PartBuilder {
       if (face.mNumIndices != 3) {
         continue;
       }
+      const Eigen::Vector2f shift = ShiftOffBorder(surface, face);
       auto& corners = mesh_.triangles.emplace_back();
       for (int k = 0; k < 3; ++k) {
         const unsigned vertex = face.mIndices[mirrored ? 2 - k : k];
-        if (!share || index_of[vertex] == kUnused) {
-          index_of[vertex] = mesh_.positions.size();
+        std::uint32_t own = kUnused;
+        std::uint32_t& index = share && shift.isZero() ? index_of[vertex] : own;
+        if (index == kUnused) {
+          index = mesh_.positions.size();
           const aiVector3D normal = source.HasNormals() ? source.mNormals[vertex] : aiVector3D();
           const aiVector3D uv = surface.uvs != nullptr ? surface.uvs[vertex] : aiVector3D();
           mesh_.positions.emplace_back(
               (model_from_mesh * VectorOf(source.mVertices[vertex])).cast<float>());
           mesh_.normals.emplace_back((for_normals * VectorOf(normal)).normalized().cast<float>());
-          mesh_.uvs.emplace_back(uv.x, 1 - uv.y);
+          mesh_.uvs.emplace_back(uv.x + shift.x(), 1 - uv.y - shift.y());
         }
-        corners[k] = index_of[vertex];
+        corners[k] = index;
       }
       if (surface.colours != nullptr) {
         palette_.Add(MeanColour(surface, face));

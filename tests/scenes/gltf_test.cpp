@@ -51,6 +51,15 @@ TEST(Gltf, ATextureTransformScalesRotatesAndShifts) {
             1e-5);
 }
 
+TEST(Gltf, AFaceOnTheBorderOfItsTextureTakesNoColourFromTheFarSide) {
+  const auto model = Triangle(Json::parse(R"({"/extensionsUsed": ["KHR_texture_transform"],
+      "/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform":
+          {"scale": [1, 0]}})"));
+  for (const Eigen::Vector2f& uv : model->parts[0].mesh->uvs) {
+    EXPECT_FLOAT_EQ(uv.y() * model->parts[0].material.texture->rgb.rows, 0.5F);
+  }
+}
+
 TEST(Gltf, MorphWeightsAndJointsShapeTheMesh) {
   const auto morphed = Triangle(Json::parse(
       R"({"/meshes/0/primitives/0/targets": [{"POSITION": 2}], "/meshes/0/weights": [0.25]})"));
