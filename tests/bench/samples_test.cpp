@@ -11,25 +11,25 @@ class StoredSamples : public ProgramTest {
   StoredSamples() {
     std::filesystem::copy(STEPBENCH_SOURCE_DIR "/tests/samples", folder.path(),
                           std::filesystem::copy_options::recursive);
-    stored = AccuracyRows("run-1").at(0);
   }
 
   // Later versions may add figures, but must give the stored ones.
-  void ExpectStoredFigures(const std::string& run) const {
+  void ExpectFigures(const Json& stored, const std::string& run) const {
     ASSERT_GT(stored.at("recall").at("value"), 0);
     const Json row = AccuracyRows(run).at(0);
     for (const auto& [key, value] : stored.items()) {
       EXPECT_EQ(row.at(key), value) << key;
     }
   }
-
-  Json stored;
 };
 
 TEST_F(StoredSamples, ARunGivesItsFiguresAndMasks) {
-  ASSERT_EQ(Stepbench({"report", At("run-1")}), 0) << complaint;
-  ExpectStoredFigures("run-1");
-  EXPECT_GT(cv::countNonZero(LoadMasks(At("run-1"), {}, 0).at(0).Unpack()), 0);
+  for (const std::string run : {"run-1", "run-2"}) {
+    const Json stored = AccuracyRows(run).at(0);
+    ASSERT_EQ(Stepbench({"report", At(run)}), 0) << complaint;
+    ExpectFigures(stored, run);
+    EXPECT_GT(cv::countNonZero(LoadMasks(At(run), {}, 0).at(0).Unpack()), 0);
+  }
 }
 
 TEST_F(StoredSamples, ABaselineAgreesWithItsRun) {
@@ -39,7 +39,15 @@ TEST_F(StoredSamples, ABaselineAgreesWithItsRun) {
 TEST_F(StoredSamples, ADatasetAndItsPredictionsGiveTheSameFigures) {
   ASSERT_EQ(Stepbench({"score", At("dataset-1"), At("predictions-1"), "-o", At("again")}), 0)
       << complaint;
-  ExpectStoredFigures("again");
+  ExpectFigures(AccuracyRows("run-1").at(0), "again");
+}
+
+TEST_F(StoredSamples, ADatasetGivesTheFiguresOfItsRun) {
+  ASSERT_EQ(Stepbench({"detect", At("dataset-2"), "--detector=plane-contour", "-o", At("masks")}),
+            0)
+      << complaint;
+  ASSERT_EQ(Stepbench({"score", At("dataset-2"), At("masks"), "-o", At("again")}), 0) << complaint;
+  ExpectFigures(AccuracyRows("run-2").at(0), "again");
 }
 
 TEST_F(StoredSamples, WeightsFindAStep) {
