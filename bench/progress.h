@@ -1,36 +1,31 @@
 #pragma once
 
-#include <chrono>
 #include <mutex>
-#include <ostream>
 #include <string>
+
+#include "bench/observer.h"
+#include "core/os/stopwatch.h"
 
 namespace stepbench {
 
-// Where a command talks: results to `out`, progress and errors to `err`.
-struct Console {
-  std::ostream& out;
-  std::ostream& err;
-  bool err_is_terminal = false;
-};
-
-// A bar with the time left on a terminal; elsewhere, a plain line for each tenth of the work.
+// Counts pieces of work, and tells an observer.
 class Progress {
  public:
-  Progress(const Console& console, std::string label, std::size_t total);
-  ~Progress();
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
+  Progress(Observer& observer, std::string label, std::size_t total)
+      : observer_(observer), label_(std::move(label)), total_(total) {}
 
-  // Any thread may call this. `note` is shown after the count.
-  void Advance(const std::string& note = "");
+  // Any thread may call this.
+  void Advance(const std::string& note = "") {
+    const std::scoped_lock lock(mutex_);
+    observer_.Advanced({label_, ++done_, total_, stopwatch_.Seconds(), note});
+  }
 
  private:
-  Console console_;
+  Observer& observer_;
   std::string label_;
   std::size_t total_;
   std::size_t done_ = 0;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Stopwatch stopwatch_;
   std::mutex mutex_;
 };
 

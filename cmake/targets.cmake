@@ -6,7 +6,19 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno
+  -fPIC -fno-semantic-interposition)
+
+# Libraries that are all headers, and that no public header shows.
+set(headers nlohmann/json.hpp toml++/toml.h xxhash.h)
+if(NOT STEPBENCH_DETECTORS_ONLY)
+  list(APPEND headers boost/version.hpp CLI/CLI.hpp)
+endif()
+foreach(header IN LISTS headers)
+  string(MAKE_C_IDENTIFIER STEPBENCH_INCLUDE_${header} folder)
+  find_path(${folder} ${header} REQUIRED)
+  include_directories(SYSTEM ${${folder}})
+endforeach()
 
 find_program(STEPBENCH_CCACHE ccache)
 if(STEPBENCH_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -32,10 +44,10 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 11) # fmt::join has left format.h.
   target_precompile_headers(stepbench_common PRIVATE <fmt/ranges.h>)
 endif()
 
-# Gives `target` every source file under the current folder, less those matching `EXCLUDE`.
+# Gives `target` the source files that match the patterns, less those whose path starts as `EXCLUDE`.
 function(stepbench_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCLUDE "")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
   if(arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX "^${CMAKE_CURRENT_SOURCE_DIR}/(${arg_EXCLUDE})")
   endif()
@@ -65,4 +77,12 @@ function(stepbench_embed target function)
   target_sources(${target} PRIVATE ${source})
   set_source_files_properties(${source} PROPERTIES
     OBJECT_DEPENDS "${ARGN}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+# Compiles a MODULE library into `target`, for `LoadModule`.
+function(stepbench_embed_module target function module)
+  set_target_properties(${module} PROPERTIES
+    PREFIX "" DEBUG_POSTFIX "" LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
+  add_dependencies(${target} ${module})
+  stepbench_embed(${target} ${function} ${CMAKE_CURRENT_BINARY_DIR}/${module}.so)
 endfunction()

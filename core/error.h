@@ -16,4 +16,10 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+inline void RequireWithin(std::string_view name, double value, double low, double high) {
+  if (!(value >= low && value <= high)) {
+    throw InputError("{} is {}, but must be from {} to {}.", name, value, low, high);
+  }
+}
+
 }  // namespace stepbench

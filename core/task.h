@@ -13,6 +13,11 @@ enum class Task : std::uint8_t {
   kObstacle,  // Anything that stands above the floor.
 };
 
+// A trial that holds no hazard, and counts false stops by the distance driven.
+struct LongDrive {
+  double stop_spacing_m = 0;  // How far the robot goes after one before another can count.
+};
+
 // In a score image, this and above is a positive.
 inline constexpr int kPositiveScore = 128;
 

@@ -4,8 +4,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/config/options.h"
 #include "core/frame.h"
-#include "core/options.h"
 
 namespace stepbench {
 

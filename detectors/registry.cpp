@@ -39,6 +39,19 @@ std::vector<DetectorKind>& KnownKinds() {
 
 std::span<const DetectorKind> DetectorKinds() { return KnownKinds(); }
 
+std::unique_ptr<Detector> MakeDetector(std::string_view name,
+                                       const std::vector<std::string>& options) {
+  const auto kind = std::ranges::find(KnownKinds(), name, &DetectorKind::name);
+  if (kind == KnownKinds().end()) {
+    throw InputError("there is no detector {}. Choose from: {}.", name,
+                     fmt::join(KnownKinds() | std::views::transform(&DetectorKind::name), ", "));
+  }
+  const Options declared(Settings::FromArguments(options));
+  const DetectorFactory factory = kind->configure(declared);
+  declared.RefuseUnknownKeys();
+  return factory.make();
+}
+
 void RegisterDetector(const DetectorKind& kind) {
   if (kind.name.empty() || kind.name.find('=') != std::string_view::npos ||
       std::ranges::count(KnownKinds(), kind.name, &DetectorKind::name) > 0) {

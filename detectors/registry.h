@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "detectors/detector.h"
 
 namespace stepbench {
@@ -21,5 +21,10 @@ struct DetectorKind {
 
 // Adds a program's own detector. Call it before anything runs; the texts must last, as literals do.
 void RegisterDetector(const DetectorKind& kind);
+
+// One detector, for use outside the benchmark. Options are as `stepbench list keys` names them
+// under detector.NAME, such as "min_height_m=0.02". Throws InputError for any that is wrong.
+[[nodiscard]] std::unique_ptr<Detector> MakeDetector(std::string_view name,
+                                                     const std::vector<std::string>& options = {});
 
 }  // namespace stepbench

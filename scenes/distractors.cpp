@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "core/units.h"
 #include "scenes/palette.h"
 
 namespace stepbench {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "core/random.h"
 #include "core/task.h"
 #include "scenes/scene.h"

@@ -1,7 +1,5 @@
 #include "scenes/palette.h"
 
-#include <cmath>
-
 #include "core/units.h"
 
 namespace stepbench {

@@ -1,5 +1,4 @@
 add_library(stepbench_sim STATIC)
-stepbench_sources(stepbench_sim)
+stepbench_sources(stepbench_sim *.cpp)
 target_link_libraries(stepbench_sim PUBLIC stepbench_scenes PRIVATE embree hwy::hwy)
-target_link_libraries(stepbench_sim PRIVATE nlohmann_json::nlohmann_json)
 stepbench_embed(stepbench_sim BuiltInCyclesScripts ${CMAKE_CURRENT_SOURCE_DIR}/cycles/cycles_server.py)

@@ -4,7 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 
 namespace stepbench {
 namespace {

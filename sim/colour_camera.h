@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "sim/photosites.h"
 #include "sim/renderer.h"
 

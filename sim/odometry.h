@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "core/pose.h"
 #include "core/random.h"
 

@@ -1,4 +1,4 @@
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "core/simd.h"
 #include "sim/photosites.h"
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "core/camera.h"
-#include "core/options.h"
+#include "core/config/options.h"
 #include "scenes/scene.h"
 
 namespace stepbench {

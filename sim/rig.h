@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "core/camera.h"
-#include "core/options.h"
+#include "core/config/options.h"
 #include "core/zone.h"
 #include "sim/colour_camera.h"
 #include "sim/depth/depth_sensor.h"

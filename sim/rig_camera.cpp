@@ -1,6 +1,6 @@
 #include "sim/rig_camera.h"
 
-#include "core/camera_file.h"
+#include "core/io/calibration/camera_file.h"
 
 namespace stepbench {
 namespace {

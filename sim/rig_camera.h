@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/camera.h"
-#include "core/options.h"
+#include "core/config/options.h"
 
 namespace stepbench {
 

@@ -141,8 +141,8 @@ SequenceTruth Simulation::Truth() const {
           .confirm_s = world_.confirm_s,
           // The slack keeps a step of exactly that height, summed from its parts, a hazard.
           .passable = height_m && std::abs(*height_m) < world_.passable_below_m - 1e-9,
-          .stop_spacing_m =
-              world_.scenes.is_drive ? std::optional(farthest_m - nearest_m) : std::nullopt,
+          .long_drive = world_.scenes.is_drive ? std::optional(LongDrive{farthest_m - nearest_m})
+                                               : std::nullopt,
           .simulator_version = kSimulatorVersion,
           .moves = trajectory_.duration_s() > 0,
           .skipped_over = skipped_over_};

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "scenes/family.h"
-#include "sim/frame_source.h"
+#include "sim/known_sequence.h"
 #include "sim/renderer.h"
 #include "sim/rig.h"
 
@@ -28,7 +28,7 @@ struct World {
 [[nodiscard]] World ConfigureWorld(const Options& options);
 
 // One trial, or its control. Frames are drawn when they are read, in any order.
-class Simulation final : public FrameSource {
+class Simulation final : public KnownSequence {
  public:
   Simulation(const World& world, const SceneRequest& request);
 

@@ -1,6 +1,5 @@
 #include "sim/truth.h"
 
-#include <cmath>
 #include <functional>
 #include <limits>
 

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <thread>
 
-#include "core/subprocess.h"
+#include "core/os/subprocess.h"
 #include "tests/support.h"
 
 namespace stepbench {

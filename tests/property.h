@@ -6,8 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include "core/config/value.h"
 #include "core/random.h"
-#include "core/value.h"
 
 namespace stepbench {
 

@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "core/config/options.h"
 #include "core/error.h"
-#include "core/options.h"
 
 namespace stepbench {
 
@@ -43,4 +43,9 @@ inline std::filesystem::path PublicData(const std::filesystem::path& name) {
 #define SKIP_WITHOUT(path)                                                                \
   if (!std::filesystem::exists(path)) {                                                   \
     GTEST_SKIP() << (path) << " is absent; STEPBENCH_TEST_DATA names the data's folder."; \
+  }
+
+#define SKIP_WITHOUT_TORCH()                       \
+  if (!HasTorch()) {                               \
+    GTEST_SKIP() << "This build has no LibTorch."; \
   }

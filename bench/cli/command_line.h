@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/progress.h"
+#include "bench/cli/terminal.h"
 
 namespace stepbench {
 

@@ -3,7 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/micro/side_by_side.h"
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "sim/embree/ray_scene.h"
 
 namespace stepbench {

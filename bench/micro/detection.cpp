@@ -1,10 +1,10 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/micro/side_by_side.h"
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "detectors/patch_cnn/dense_network.h"
-#include "detectors/patch_cnn/network.h"
 #include "detectors/patch_cnn/network_input.h"
+#include "detectors/torch.h"
 
 namespace stepbench {
 namespace {
@@ -29,7 +29,7 @@ void DenseAgainstPatchByPatch(benchmark::State& state) {
     for (int col = 0; col < kBatch; ++col) {
       patches.push_back(input(cv::Rect(col, image.height / 2 + row, side, side)));
     }
-    benchmark::DoNotOptimize(ClassifyPatches(padded, patches));
+    benchmark::DoNotOptimize(Torch().classify_patches(padded, patches));
   };
   ParallelFor(kBatches, classify_batch);
 

@@ -7,34 +7,13 @@
 
 #include <benchmark/benchmark.h>
 
-#include "bench/micro/side_by_side.h"
-#include "core/parallel.h"
+#include "bench/micro/approach.h"
+#include "core/os/parallel.h"
 #include "detectors/flow_mrf/flow_mrf.h"
 #include "detectors/ipm_mrf/ipm_mrf.h"
 
 namespace stepbench {
 namespace {
-
-// One trial's frames, from its start to the last that is scored.
-struct Approach {
-  Calibration calibration;
-  Zone zone;
-  std::vector<Frame> frames;
-  std::vector<bool> scored;
-};
-
-Approach RenderApproach(const std::vector<std::string>& settings, int trial) {
-  Simulation simulation(WorldOf(settings), BenchmarkTrial(trial));
-  Approach approach{simulation.calibration(), simulation.zone()};
-  const std::vector<FrameFacts> facts = simulation.Truth().frames;
-  auto scored_left = std::ranges::count_if(facts, &FrameFacts::scored);
-  for (int index = 0; scored_left > 0; ++index) {
-    approach.frames.push_back(simulation.Read(index, {.colour = true}, false).frame);
-    approach.scored.push_back(facts[index].scored);
-    scored_left -= facts[index].scored ? 1 : 0;
-  }
-  return approach;
-}
 
 // This thread's processor time, which a busy machine does not swell as it does the wall clock's.
 double ThreadTimeS() {

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <malloc.h>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);

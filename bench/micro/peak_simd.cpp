@@ -4,7 +4,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE

@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "bench/detector_pool.h"
+#include "bench/hosts/detector_pool.h"
 #include "bench/micro/side_by_side.h"
 
 namespace stepbench {
@@ -27,7 +27,8 @@ for line in sys.stdin:
   const Frame frame = simulation.Read(0, {.colour = true, .depth = true}, false).frame;
   predictor->Start(simulation.calibration(), simulation.zone());
   while (state.KeepRunning()) {
-    if (const Prediction prediction = predictor->Predict(frame, 0); !prediction.failure.empty()) {
+    if (const Prediction prediction = predictor->Predict(frame, 0, {});
+        !prediction.failure.empty()) {
       state.SkipWithError(prediction.failure.c_str());
       return;
     }

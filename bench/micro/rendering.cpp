@@ -1,10 +1,10 @@
 #include <benchmark/benchmark.h>
 
-#include "bench/dataset.h"
+#include "bench/dataset/dataset.h"
 #include "bench/micro/image_error.h"
 #include "bench/micro/side_by_side.h"
-#include "core/files.h"
-#include "core/parallel.h"
+#include "core/os/files.h"
+#include "core/os/parallel.h"
 #include "sim/depth/measure_depth.h"
 
 namespace stepbench {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bench/output/output_folder.h"
-#include "reports/run_info.h"
+#include "reports/records/run_info.h"
 
 namespace stepbench {
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
-#include "core/subprocess.h"
+#include "core/os/subprocess.h"
 
 namespace stepbench {
 

@@ -4,9 +4,9 @@
 
 #include <sys/stat.h>
 
-#include "bench/detector_list.h"
-#include "bench/exec/command_files.h"
-#include "bench/suite_file.h"
+#include "bench/hosts/detector_list.h"
+#include "bench/hosts/exec/command_files.h"
+#include "bench/suite/suite_file.h"
 #include "core/error.h"
 
 namespace stepbench {

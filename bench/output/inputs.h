@@ -3,11 +3,10 @@
 #include <filesystem>
 #include <set>
 #include <utility>
-#include <vector>
 
 #include <sys/types.h>
 
-#include "core/settings.h"
+#include "core/config/settings.h"
 
 namespace stepbench {
 

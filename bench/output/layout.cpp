@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include "core/files.h"
+#include "core/os/files.h"
 
 namespace stepbench {
 

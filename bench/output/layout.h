@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/file_ledger.h"
+#include "core/os/file_ledger.h"
 
 namespace stepbench {
 

@@ -5,10 +5,10 @@
 #include <string_view>
 #include <tuple>
 
-#include "core/content_hash.h"
 #include "core/error.h"
-#include "core/file_ledger.h"
-#include "core/files.h"
+#include "core/os/content_hash.h"
+#include "core/os/file_ledger.h"
+#include "core/os/files.h"
 #include "detectors/ground_mask/mask_weights.h"
 #include "detectors/patch_cnn/weights.h"
 #include "reports/gate/baseline.h"

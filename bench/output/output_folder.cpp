@@ -8,8 +8,8 @@
 
 #include "bench/output/output_file.h"
 #include "core/error.h"
-#include "core/parallel.h"
-#include "reports/partial_run.h"
+#include "core/os/parallel.h"
+#include "reports/records/partial_run.h"
 
 namespace stepbench {
 
@@ -19,7 +19,7 @@ namespace {
 
 constexpr const char* kUnfinishedFile = "stepbench-unfinished.json";
 
-const fs::path& MadeFolder(const fs::path& folder) {
+fs::path MadeFolder(const fs::path& folder) {
   MakeOutputFolder(folder);
   return folder;
 }
@@ -169,6 +169,19 @@ void OutputFolder::Remove(const FileLedger::Filter& picks) {
 }
 
 void OutputFolder::MarkFinished() const { fs::remove(options_.path / kUnfinishedFile); }
+
+void FinishFolder(const std::shared_ptr<OutputFolder>& folder, Observer& observer) {
+  folder->Close();
+  observer.Finish([folder] { folder->MarkFinished(); });
+}
+
+void RefuseUnfinishedInput(const fs::path& folder) {
+  if (IsUnfinished(folder)) {
+    throw std::runtime_error(fmt::format(
+        "{} is unfinished. Give the command that was writing it again (`detect` with --force).",
+        folder.string()));
+  }
+}
 
 bool IsUnfinished(const fs::path& folder) {
   std::error_code unreadable;

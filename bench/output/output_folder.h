@@ -8,7 +8,7 @@
 #include "bench/output/layout.h"
 #include "bench/output/output_options.h"
 #include "bench/output/plan.h"
-#include "core/file_ledger.h"
+#include "core/os/file_ledger.h"
 
 namespace stepbench {
 
@@ -63,6 +63,10 @@ class OutputFolder {
   std::vector<std::filesystem::path> lost_;
 };
 
+// Closes the folder, and lets the observer mark it as finished.
+void FinishFolder(const std::shared_ptr<OutputFolder>& folder, Observer& observer);
+
 [[nodiscard]] bool IsUnfinished(const std::filesystem::path& folder);
+void RefuseUnfinishedInput(const std::filesystem::path& folder);
 
 }  // namespace stepbench

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "bench/output/inputs.h"
+#include "bench/stepbench.h"
 
 namespace stepbench {
 
@@ -14,5 +15,14 @@ struct OutputOptions {
   bool force = false;  // Replace earlier results.
   Inputs inputs;
 };
+
+// What a call reads. Whatever its settings name counts too.
+struct Reads {
+  SettingsChoice settings;
+  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> results;  // Of other calls. None may lie in the output.
+};
+
+[[nodiscard]] OutputOptions OutputOf(const Destination& destination, const Reads& reads);
 
 }  // namespace stepbench

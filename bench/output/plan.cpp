@@ -1,6 +1,6 @@
 #include "bench/output/plan.h"
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 namespace stepbench {
 namespace {

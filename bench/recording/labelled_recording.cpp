@@ -1,14 +1,12 @@
 #include "bench/recording/labelled_recording.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include <opencv2/imgproc.hpp>
 
 #include "bench/recording/labels.h"
-#include "core/image_file.h"
-#include "core/recording/image_list.h"
+#include "core/io/image_file.h"
 
 namespace stepbench {
 namespace {
@@ -20,46 +18,6 @@ cv::Mat ScaledToLabels(const cv::Mat& image, cv::Size size) {
   cv::resize(image, scaled, size, 0, 0, cv::INTER_NEAREST_EXACT);
   return scaled;
 }
-
-class RecordingPredictor final : public Predictor {
- public:
-  RecordingPredictor(const Recording& recording, const fs::path& folder,
-                     const PredictionsInfo& maker)
-      : Predictor(maker.detector, {.task = maker.info.task, .stateless = true}),
-        details_(ReadPredictionDetails(folder)) {
-    timed_alone = maker.timed_alone;
-    const fs::path masks = fs::is_directory(folder / "masks") ? folder / "masks" : folder;
-    masks_ = ImagesByFrame(recording, ImagesIn(masks));
-    if (std::ranges::all_of(masks_, &fs::path::empty)) {
-      throw InputError("{} holds no mask of a frame of {}. Expected {}.png and so on.",
-                       masks.string(), recording.path().string(), recording.frames().front().name);
-    }
-  }
-
-  void Start(const Calibration& calibration, const Zone& /*zone*/) override {
-    size_ = calibration.camera.Size();
-  }
-
-  Prediction Predict(const Frame& /*frame*/, int index) override {
-    Prediction prediction = index < std::ssize(details_) ? details_[index] : Prediction();
-    if (masks_[index].empty()) {
-      return Prediction::Failed(
-          size_, prediction.failure.empty() ? "a labelled frame has no mask" : prediction.failure);
-    }
-    const cv::Mat1b score = ReadScoreImage(masks_[index]);
-    if (std::abs(score.size().aspectRatio() / size_.aspectRatio() - 1) > 0.01) {
-      throw InputError("{} is {}x{}, which is another shape than the {}x{} labels. Save it whole.",
-                       masks_[index].string(), score.cols, score.rows, size_.width, size_.height);
-    }
-    prediction.detection.score = ScaledToLabels(score, size_);
-    return prediction;
-  }
-
- private:
-  std::vector<Prediction> details_;
-  std::vector<fs::path> masks_;
-  cv::Size size_;
-};
 
 }  // namespace
 
@@ -133,12 +91,6 @@ Capture LabelledRecording::Read(int index, Channels channels, bool with_truth) {
     capture.truth = ReadLabels(labels_[index], options_, task_, zone_);
   }
   return capture;
-}
-
-std::unique_ptr<Predictor> OpenRecordingPredictions(const Recording& recording,
-                                                    const fs::path& folder,
-                                                    const PredictionsInfo& info) {
-  return std::make_unique<RecordingPredictor>(recording, folder, info);
 }
 
 }  // namespace stepbench

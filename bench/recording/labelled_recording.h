@@ -4,14 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "bench/prediction_files.h"
-#include "core/recording/recording.h"
-#include "sim/frame_source.h"
+#include "core/io/recording/recording.h"
+#include "sim/known_sequence.h"
 
 namespace stepbench {
 
 // A recording with the user's label masks as its truth. The frames that have one are scored.
-class LabelledRecording final : public FrameSource {
+class LabelledRecording final : public KnownSequence {
  public:
   // Reads every mask, so that a bad one is refused before any work.
   LabelledRecording(Recording recording, LabelOptions options, Task task, const Zone& zone);
@@ -37,10 +36,5 @@ class LabelledRecording final : public FrameSource {
   std::vector<std::filesystem::path> labels_;  // By frame.
   std::vector<std::string> notes_;
 };
-
-// The score images in `folder` or its masks/, named after their frames. They are scaled to the size
-// of the labels, and a missing one is a failed frame.
-[[nodiscard]] std::unique_ptr<Predictor> OpenRecordingPredictions(
-    const Recording& recording, const std::filesystem::path& folder, const PredictionsInfo& info);
 
 }  // namespace stepbench

@@ -6,10 +6,10 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "bench/tolerance.h"
+#include "bench/scoring/tolerance.h"
 #include "core/error.h"
-#include "core/recording/image_folder.h"
-#include "core/recording/label_image.h"
+#include "core/io/recording/image_folder.h"
+#include "core/io/recording/label_image.h"
 
 namespace stepbench {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/recording/recording.h"
+#include "core/io/recording/recording.h"
 #include "core/task.h"
 #include "core/zone.h"
 #include "sim/truth.h"

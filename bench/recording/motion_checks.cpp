@@ -7,6 +7,7 @@
 #include <Eigen/Eigenvalues>
 
 #include "core/error.h"
+#include "core/median.h"
 #include "core/pose.h"
 #include "core/units.h"
 
@@ -15,11 +16,6 @@ namespace {
 
 bool LacksUnit(const PoseFile& file, const char* column) {
   return std::ranges::count(file.unitless, column) > 0;
-}
-
-double MedianOf(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
 }
 
 // Consecutive poses that span 10 cm, which is well above the noise of a pose.
@@ -71,7 +67,7 @@ double SlipDeg(const std::vector<Stride>& strides, double gain) {
     for (int i = 0; i < std::ssize(strides); ++i) {
       sines.push_back(std::abs(sideways_m[i] - lever_m * turn_rad[i]) / ChordOf(strides[i]).norm());
     }
-    return Degrees(std::asin(std::min(1.0, MedianOf(sines))));
+    return Degrees(std::asin(std::min(1.0, Median(sines))));
   };
   const double lever_m = (sideways_m * turn_rad).sum() / (turn_rad.square().sum() + 1e-9);
   return std::min(slip_deg(0), slip_deg(std::clamp(lever_m, -kLongestLeverM, kLongestLeverM)));
@@ -106,7 +102,7 @@ double TravelAlongDeg(const std::vector<Stride>& strides, const Eigen::Vector3d&
     sines.push_back(
         std::abs(ChordOf(stride).normalized().dot(stride[stride.size() / 2].linear() * axis)));
   }
-  return sines.empty() ? 0 : Degrees(std::asin(std::min(1.0, MedianOf(sines))));
+  return sines.empty() ? 0 : Degrees(std::asin(std::min(1.0, Median(sines))));
 }
 
 }  // namespace
@@ -144,7 +140,7 @@ void CheckSpeed(const PoseFile& file, const FrameClock& frames, const std::strin
       from = to;
     }
   }
-  const double usual_mps = moving_mps.size() < 3 ? 0 : MedianOf(moving_mps);
+  const double usual_mps = moving_mps.size() < 3 ? 0 : Median(moving_mps);
   if (usual_mps > (LacksUnit(file, "x") ? kFastestWithoutUnitMps : kFastestMps)) {
     throw InputError(
         "by {}, the robot travels at {:.0f} m/s. Its lengths are likely millimetres or "

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/recording/pose_file.h"
+#include "core/io/recording/pose_file.h"
 
 // Poses that no robot could have are the sign of a wrong unit, axis or option. Each check refuses
 // them with the likely cause, and lets a robot reverse, stop, turn on the spot, slip and jitter.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/median.h"
 #include "core/units.h"
 #include "detectors/common/ground_plane.h"
 
@@ -35,9 +36,7 @@ std::vector<Stance> StancesOverFloors(DepthImage depth) {
   if (counts.empty()) {
     return {};
   }
-  const auto middle = counts.begin() + counts.size() / 2;
-  std::ranges::nth_element(counts, middle);
-  const double median_m = *middle / depth.counts_per_m;
+  const double median_m = Median(counts) / depth.counts_per_m;
   const double shrink = median_m / std::clamp(median_m, 1.0, 3.0);
   depth.counts_per_m *= shrink;
   std::vector<Stance> stances;
@@ -95,7 +94,7 @@ std::string FloorNote(const Stance& stance) {
 Mount SettleMount(const std::vector<double>& given, std::span<const DepthImage> depths,
                   const std::filesystem::path& source) {
   if (!given.empty()) {
-    if (!(given[0] > 0 && given[0] <= 5 && std::abs(given[1]) <= 90)) {
+    if (given.size() != 2 || !(given[0] > 0 && given[0] <= 5 && std::abs(given[1]) <= 90)) {
       throw InputError(
           "--mount is {}, but must be a height of up to 5 m and a pitch within 90 degrees.",
           fmt::join(given, ","));

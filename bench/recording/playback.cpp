@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "bench/recording/mount.h"
-#include "core/camera_file.h"
 #include "core/error.h"
-#include "core/image_file.h"
-#include "core/recording/image_list.h"
-#include "core/recording/pose_file.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/io/image_file.h"
+#include "core/io/recording/image_list.h"
+#include "core/io/recording/pose_file.h"
 
 namespace stepbench {
 namespace {
@@ -31,12 +31,13 @@ Playback::Playback(Recording& recording, const RecordingOptions& options, FrameN
     : recording_(recording),
       options_(options),
       needs_(std::move(needs)),
+      zone_(zone),
       notes_(recording.notes()) {
   RequireImages();
   FindMotion();
   ChooseFrames();
   FitCameras();
-  FindMount(zone);
+  FindMount();
 }
 
 void Playback::RequireImages() const {
@@ -133,7 +134,7 @@ std::vector<DepthImage> Playback::DepthsAcrossRecording(int first) const {
   return depths;
 }
 
-void Playback::FindMount(const Zone& zone) {
+void Playback::FindMount() {
   // A sensor's first images are often empty.
   std::optional<int> first;
   for (auto next = indices_.begin(); UsesDepth() && next != indices_.end(); ++next) {
@@ -149,7 +150,7 @@ void Playback::FindMount(const Zone& zone) {
   std::vector<DepthImage> depths;
   if (first) {
     depths = DepthsAcrossRecording(*first);
-    RequireDepthInRange(depths.front(), zone, source);
+    RequireDepthInRange(depths.front(), zone_, source);
   }
   const Mount mount = SettleMount(options_.mount, depths, source);
   if (!mount.note.empty()) {
@@ -173,6 +174,14 @@ DepthImage Playback::ReadDepth(int index) const {
   RequireImageSize(depth.counts, depth_camera_.Size(), path);
   depth.camera = depth_camera_;
   return registration_ ? registration_->Apply(depth) : depth;
+}
+
+Frame Playback::ReadFrame(int index, Channels /*channels*/) {
+  try {
+    return Read(indices_[index]);
+  } catch (const InputError& error) {
+    throw UnreadableFrame("{}", error.what());
+  }
 }
 
 Frame Playback::Read(int index) {

@@ -6,7 +6,8 @@
 
 #include "bench/recording/real_camera.h"
 #include "bench/recording/recorded_motion.h"
-#include "core/recording/recording.h"
+#include "core/frame_source.h"
+#include "core/io/recording/recording.h"
 
 namespace stepbench {
 
@@ -19,7 +20,7 @@ struct FrameNeeds {
 };
 
 // A recording as one detector sees it: calibrated, with poses, and less the frames it cannot use.
-class Playback {
+class Playback final : public FrameSource {
  public:
   // The recording must outlive it.
   Playback(Recording& recording, const RecordingOptions& options, FrameNeeds needs,
@@ -27,21 +28,26 @@ class Playback {
 
   // Of the recording's frames.
   [[nodiscard]] const std::vector<int>& indices() const { return indices_; }
-  [[nodiscard]] const Calibration& calibration() const { return calibration_; }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
   [[nodiscard]] double Time(int index) const;
   [[nodiscard]] bool HasPose(int index) const { return motion_ && motion_->Covers(Time(index)); }
 
-  // It has colour wherever the recording has, to draw on.
-  [[nodiscard]] Frame Read(int index);
+  void SetRegion(const std::array<double, 4>& region) { zone_.region = region; }
+
+  // These count only the frames that are played. Each has colour if the recording has, to draw on.
+  [[nodiscard]] int FrameCount() const override { return static_cast<int>(indices_.size()); }
+  [[nodiscard]] const Calibration& calibration() const override { return calibration_; }
+  [[nodiscard]] const Zone& zone() const override { return zone_; }
+  [[nodiscard]] Frame ReadFrame(int index, Channels channels) override;
 
  private:
   void RequireImages() const;
   void FindMotion();
   void ChooseFrames();
   void FitCameras();
-  void FindMount(const Zone& zone);
+  void FindMount();
+  [[nodiscard]] Frame Read(int index);
   [[nodiscard]] bool UsesDepth() const;
   [[nodiscard]] DepthImage ReadDepth(int index) const;
   [[nodiscard]] std::vector<DepthImage> DepthsAcrossRecording(int first) const;
@@ -49,6 +55,7 @@ class Playback {
   Recording& recording_;
   RecordingOptions options_;
   FrameNeeds needs_;
+  Zone zone_;
   std::vector<int> indices_;
   Intrinsics colour_camera_;
   Intrinsics depth_camera_;

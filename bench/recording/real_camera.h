@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "core/frame.h"
-#include "core/recording/recording_options.h"
+#include "core/io/recording/recording_options.h"
 #include "core/zone.h"
 
 // What must be settled about a real camera before a detector can use its images.

@@ -4,8 +4,8 @@
 
 #include "bench/recording/motion_checks.h"
 #include "core/error.h"
+#include "core/io/recording/image_list.h"
 #include "core/pose.h"
-#include "core/recording/image_list.h"
 
 namespace stepbench {
 namespace {
@@ -38,6 +38,9 @@ std::string DescribePoses(const PoseSource& source, const PoseFile& file) {
                                  source.path.filename().string(), samples.size(),
                                  source.of_camera ? "camera" : "robot", length_m,
                                  file.track.EndTime() - file.track.StartTime());
+  if (file.repeats > 0) {
+    note += fmt::format(" Rows that repeat an earlier row's time are left out: {}.", file.repeats);
+  }
   if (file.planar && !file.unitless.empty()) {
     note += fmt::format(" No unit is stated for {}, so seconds, metres and radians are used.",
                         fmt::join(file.unitless, ", "));

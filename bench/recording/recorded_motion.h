@@ -1,11 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
-#include "core/recording/pose_file.h"
-#include "core/recording/recording.h"
+#include "core/io/recording/pose_file.h"
+#include "core/io/recording/recording.h"
 
 namespace stepbench {
 

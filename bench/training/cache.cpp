@@ -2,7 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/json.h"
+#include "core/io/json.h"
+#include "core/os/content_hash.h"
 #include "sim/simulation.h"
 
 namespace stepbench {
@@ -33,8 +34,8 @@ PatchScores ScoresFromJson(const Json& json) {
 }  // namespace
 
 std::filesystem::path CacheFile(std::string_view identity, std::string_view extension) {
-  const Random key = Random(kSimulatorVersion).Fork(kTrainingVersion).Fork(identity);
-  return CacheFolder() / fmt::format("{:016x}.{}", Random(key).Bits(), extension);
+  const std::string key = fmt::format("{} {} {}", kSimulatorVersion, kTrainingVersion, identity);
+  return CacheFolder() / fmt::format("{}.{}", ContentHash(key), extension);
 }
 
 void SaveResult(std::string_view identity, const TrainingResult& result) {

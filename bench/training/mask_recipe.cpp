@@ -1,31 +1,17 @@
 #include "bench/training/mask_recipe.h"
 
-#include "bench/answer_key.h"
-#include "bench/suite_file.h"
+#include "bench/progress.h"
+#include "bench/suite/suite_file.h"
 #include "bench/training/mask_augmentation.h"
+#include "bench/training/patch_mining.h"
 #include "bench/training/recipe.h"
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "detectors/ground_mask/ground_mask.h"
 #include "detectors/patch_cnn/network_input.h"
+#include "detectors/torch.h"
 
 namespace stepbench {
 namespace {
-
-// Every scene is a trial of its own, in a condition drawn at random. A `small` one is drawn with
-// little more detail than the network takes in, which is many times faster.
-Capture PhotographScene(const Suite& suite, int scene, bool small, Random random) {
-  const Experiment& experiment = suite.experiments()[random.Below(suite.experiments().size())];
-  const Setup& setup = experiment.setups[random.Below(experiment.setups.size())];
-  World world = setup.world;
-  if (small) {
-    const cv::Size size = world.rig.camera.Size();
-    const int factor = std::max(1, std::min(size.width, size.height) / (kMaskInputPx * 9 / 10));
-    world.rig.camera = world.rig.camera.Resized(size / factor);
-  }
-  Simulation simulation(world, {setup.random.Fork(scene), scene, /*control=*/random.Chance(0.1)});
-  return simulation.Read(random.Below(simulation.FrameCount()), {.colour = true},
-                         /*with_truth=*/true);
-}
 
 cv::Mat1b TrueGround(const cv::Mat1b& labels) {
   return (labels == kGround) | (labels == kRiser) | (labels == kStepTop);
@@ -43,8 +29,7 @@ struct MaskTally {
 
   void Add(const cv::Mat1b& mask, const FrameTruth& truth) {
     const cv::Mat1b ground = TrueGround(truth.labels);
-    const cv::Mat1b step =
-        ((AnswerKey(truth, Task::kStepEdge).roles() & AnswerKey::kStrictTruth) != 0) & truth.scored;
+    const cv::Mat1b step = StrictSteps(truth) & truth.scored;
     const cv::Rect window = InputArea(Architecture{}, {0, 0, 1, 1});
     both += cv::countNonZero(mask & ground);
     either += cv::countNonZero(mask | ground);
@@ -91,43 +76,43 @@ MaskRecipe::MaskRecipe(const std::string& name_or_path, const Settings& override
   training.Number("learning_rate", training_.learning_rate, {1e-6, 1}, "Adam's largest step size");
   options.RefuseUnknownKeys();
 
-  Settings seeded;
-  seeded.Set({"seed", {static_cast<std::int64_t>(seed_)}});
-  seeded.Set({"streams", {std::string("training")}});
-  suite_.emplace(suite, seeded, file.path.parent_path());
-  for (const Declaration& option : options.declarations()) {
-    toml_ += fmt::format("{} = {}\n", option.key, option.value.Toml());
-  }
+  suite_ = TrainingSuite(suite, seed_, file.path.parent_path());
+  toml_ = DeclaredToml(options);
 }
 
-TrainedMask MaskRecipe::Train(const Console& console) const {
+TrainedMask MaskRecipe::Train(Observer& observer) const {
   const Random random(seed_, Use::kTraining);
   const auto photograph = [&](int scene) {
-    return PhotographScene(*suite_, scene, /*small=*/scene < scenes_,
-                           random.Fork("scenes").Fork(scene));
+    // Those to train on get little more detail than the network takes in, which is far faster.
+    Random draws = random.Fork("scenes").Fork(scene);
+    Simulation simulation = scene < scenes_
+                                ? DrawScene(*suite_, scene, draws, kMaskInputPx * 9 / 10)
+                                : DrawScene(*suite_, scene, draws);
+    return simulation.Read(draws.Below(simulation.FrameCount()), {.colour = true},
+                           /*with_truth=*/true);
   };
 
   std::vector<MaskExample> examples(scenes_);
-  std::optional<Progress> progress(std::in_place, console, "Scenes", scenes_);
+  std::optional<Progress> progress(std::in_place, observer, "Scenes", scenes_);
   ParallelFor(scenes_, [&](int scene) {
     const Capture capture = photograph(scene);
     examples[scene] = {capture.frame.colour->bgr, TrueGround(capture.truth->labels)};
     progress->Advance();
   });
 
-  progress.emplace(console, "Updates", training_.updates);
-  MaskWeights weights = TrainMaskNetwork(
+  progress.emplace(observer, "Updates", training_.updates);
+  MaskWeights weights = Torch().train_mask_network(
       [&](Random draw) { return Augmented(examples[draw.Below(scenes_)], draw.Fork("changes")); },
       training_, random.Fork("network"),
       [&](double loss) { progress->Advance(fmt::format("loss {:.3f}", loss)); });
   weights.recipe = toml_;
 
-  progress.emplace(console, "Held-out scenes", held_out_scenes_);
+  progress.emplace(observer, "Held-out scenes", held_out_scenes_);
   MaskTally tally;
   for (int scene = scenes_; scene < scenes_ + held_out_scenes_; ++scene) {
     const Capture capture = photograph(scene);
     const cv::Mat3b& bgr = capture.frame.colour->bgr;
-    tally.Add(SegmentGround(weights, bgr, bgr.size()), *capture.truth);
+    tally.Add(Torch().segment_ground(weights, bgr, bgr.size()), *capture.truth);
     progress->Advance();
   }
   return {weights, tally.Report()};

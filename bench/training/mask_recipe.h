@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "bench/progress.h"
-#include "bench/suite.h"
+#include "bench/observer.h"
+#include "bench/suite/suite.h"
 #include "detectors/ground_mask/mask_network.h"
 
 namespace stepbench {
@@ -23,7 +23,7 @@ class MaskRecipe {
   MaskRecipe(const std::string& name_or_path, const Settings& overrides);
 
   // Simulates scenes on the training streams, trains, and scores on further scenes.
-  [[nodiscard]] TrainedMask Train(const Console& console) const;
+  [[nodiscard]] TrainedMask Train(Observer& observer) const;
 
  private:
   std::optional<Suite> suite_;

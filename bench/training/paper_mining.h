@@ -1,13 +1,12 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <vector>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "detectors/detector.h"
 #include "detectors/patch_cnn/weights.h"
-#include "sim/frame_source.h"
+#include "sim/known_sequence.h"
 
 namespace stepbench {
 

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "bench/answer_key.h"
+#include "bench/scoring/answer_key.h"
 #include "core/units.h"
 #include "detectors/patch_cnn/network_input.h"
 #include "detectors/patch_cnn/normals.h"

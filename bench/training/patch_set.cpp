@@ -1,7 +1,8 @@
 #include "bench/training/patch_set.h"
 
-#include "core/json.h"
-#include "core/parallel.h"
+#include "bench/progress.h"
+#include "core/io/json.h"
+#include "core/os/parallel.h"
 #include "detectors/patch_cnn/network_input.h"
 
 namespace stepbench {
@@ -70,10 +71,10 @@ std::vector<int> ChannelPairs(const InputPlanes& inputs) {
 }  // namespace
 
 PatchSet MineMasterPatches(const SceneSource& scenes, const PaperMining& options, bool ransac,
-                           Random random, const Console& console) {
+                           Random random, Observer& observer) {
   constexpr int kSpare = 3;  // Many scenes lack a class, and the others make up for them.
   std::vector<PatchesByClass> found(scenes.count);
-  Progress progress(console, "Scenes", scenes.count);
+  Progress progress(observer, "Scenes", scenes.count);
   ParallelFor(scenes.count, [&](int scene) {
     const std::vector<MiningFrame> frames = scenes.read(scene);
     for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -2,10 +2,11 @@
 
 #include <numeric>
 
-#include "bench/suite_file.h"
+#include "bench/progress.h"
+#include "bench/suite/suite_file.h"
 #include "bench/training/patch_mining.h"
 #include "core/error.h"
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "detectors/patch_cnn/checkpoint.h"
 #include "detectors/patch_cnn/patch_cnn.h"
 
@@ -56,38 +57,29 @@ SplitPatches SplitByScene(const PatchSet& patches, const std::array<int, 3>& sha
 }
 
 // A class that is absent from the test scenes would cap the macro figures at two thirds.
-void ShowTestClasses(const SplitPatches& split, const Console& console) {
+void ShowTestClasses(const SplitPatches& split, Observer& observer) {
   const Eigen::Vector3i counts = CountByClass({split.test});
   if (counts.sum() > 0) {
-    console.err << fmt::format(
-        "The test scenes hold {} occlusion, {} step and {} plane patches.{}\n", counts[0],
-        counts[1], counts[2],
-        counts.minCoeff() == 0 ? " A missing class scores 0: add scenes." : "");
+    observer.Note(fmt::format(
+        "The test scenes hold {} occlusion, {} step and {} plane patches.{}", counts[0], counts[1],
+        counts[2], counts.minCoeff() == 0 ? " A missing class scores 0: add scenes." : ""));
   }
 }
 
 TrainedNetwork TrainWithProgress(const Architecture& architecture, const SplitPatches& patches,
                                  const TrainingOptions& options, Random random,
-                                 const std::filesystem::path& checkpoint, const Console& console) {
+                                 const std::filesystem::path& checkpoint, Observer& observer) {
   const int done = LoadCheckpoint(checkpoint).value_or(TrainingState()).epochs;
   if (done > 0) {
-    console.err << fmt::format("Resuming after epoch {}.\n", done);
+    observer.Note(fmt::format("Resuming after epoch {}.", done));
   }
-  Progress progress(console, "Epochs", options.epochs - done);
+  Progress progress(observer, "Epochs", options.epochs - done);
   const auto show = [&](const EpochReport& report) {
     progress.Advance(fmt::format("loss {:.3f}, validation F1 {:.3f}", report.training_loss,
                                  report.validation.Macro().f1));
   };
   return TrainNetwork(architecture, patches.training, patches.validation, options, random, show,
                       checkpoint);
-}
-
-std::string DeclaredToml(const Options& options) {
-  std::string toml;
-  for (const Declaration& option : options.declarations()) {
-    toml += fmt::format("{} = {}\n", option.key, option.value.Toml());
-  }
-  return toml;
 }
 
 std::string SettingsOfSuite(const SettingsFile& suite) {
@@ -103,6 +95,14 @@ std::string SettingsOfSuite(const SettingsFile& suite) {
 
 }  // namespace
 
+std::string DeclaredToml(const Options& options) {
+  std::string toml;
+  for (const Declaration& option : options.declarations()) {
+    toml += fmt::format("{} = {}\n", option.key, option.value.Toml());
+  }
+  return toml;
+}
+
 Recipe::Recipe(const std::string& name_or_path, const Settings& overrides) {
   SettingsFile file = OpenSettingsFile(name_or_path, {}, BuiltInRecipes(), "recipe");
   file.settings.Merge(overrides);
@@ -111,9 +111,7 @@ Recipe::Recipe(const std::string& name_or_path, const Settings& overrides) {
   DeclarePatches(options);
   patches_identity_ =
       DeclaredToml(options) +
-      (frames_.Given()
-           ? frames_.Fingerprint()
-           : SettingsOfSuite(OpenSettingsFile(suite_, folder_, BuiltInSuites(), "suite")));
+      (frames_.Given() ? frames_.Fingerprint() : SettingsOfSuite(OpenSuiteFile(suite_, folder_)));
   DeclareNetwork(options);
   options.RefuseUnknownKeys();
   toml_ = DeclaredToml(options);
@@ -169,18 +167,11 @@ void Recipe::DeclareNetwork(Options options) {
   options.Seed("training.seed", training_seed_, "Other first weights, on the same patches");
 }
 
-Settings Recipe::SuiteOverrides() const {
-  Settings seeded;
-  seeded.Set({"seed", {static_cast<std::int64_t>(seed_)}});
-  seeded.Set({"streams", {std::string("training")}});
-  return seeded;
-}
-
-PatchSet Recipe::HardNegativePatches(const Console& console) const {
-  const Suite suite(suite_, SuiteOverrides(), folder_);
+PatchSet Recipe::HardNegativePatches(Observer& observer) const {
+  const Suite suite = TrainingSuite(suite_, seed_, folder_);
   const Channels channels{.colour = architecture_.inputs.NeedColour(), .depth = true};
   PatchSet patches(scenes_);
-  Progress progress(console, "Scenes", scenes_);
+  Progress progress(observer, "Scenes", scenes_);
   ParallelFor(scenes_, [&](int scene) {
     Random random = Random(seed_, Use::kTraining).Fork("mining").Fork(scene);
     const Capture capture =
@@ -191,7 +182,7 @@ PatchSet Recipe::HardNegativePatches(const Console& console) const {
   return patches;
 }
 
-PatchSet Recipe::MasterPatches(const Console& console) const {
+PatchSet Recipe::MasterPatches(Observer& observer) const {
   const std::filesystem::path file = CacheFile(patches_identity_, "patches");
   if (std::filesystem::exists(file)) {
     return LoadMasterPatches(file);
@@ -199,7 +190,7 @@ PatchSet Recipe::MasterPatches(const Console& console) const {
   const Random random(seed_, Use::kTraining);
   std::optional<Suite> suite;
   if (!frames_.Given()) {
-    suite.emplace(suite_, SuiteOverrides(), folder_);
+    suite = TrainingSuite(suite_, seed_, folder_);
   }
   const auto simulate = [&](int scene) {
     Random of_scene = random.Fork("mining").Fork(scene);
@@ -208,18 +199,18 @@ PatchSet Recipe::MasterPatches(const Console& console) const {
   };
   PatchSet masters =
       MineMasterPatches(suite ? SceneSource{scenes_, simulate} : frames_.Scenes(), mining_,
-                        architecture_.inputs.ransac, random.Fork("centres"), console);
+                        architecture_.inputs.ransac, random.Fork("centres"), observer);
   SaveMasterPatches(file, masters);
   return masters;
 }
 
-TrainingResult Recipe::Train(const Console& console) const {
+TrainingResult Recipe::Train(Observer& observer) const {
   if (std::optional<TrainingResult> cached = Cached()) {
     return *std::move(cached);
   }
   const PatchSet patches = method_ == "hard-negatives"
-                               ? HardNegativePatches(console)
-                               : NarrowPatches(MasterPatches(console), architecture_);
+                               ? HardNegativePatches(observer)
+                               : NarrowPatches(MasterPatches(observer), architecture_);
   const Eigen::Vector3i counts = CountByClass(patches);
   if (counts[static_cast<int>(PatchClass::kStep)] == 0) {
     throw InputError(
@@ -228,7 +219,7 @@ TrainingResult Recipe::Train(const Console& console) const {
         patches.size());
   }
   const SplitPatches split = SplitByScene(patches, split_);
-  ShowTestClasses(split, console);
+  ShowTestClasses(split, observer);
 
   const std::array checkpoints = {CacheFile(identity_, "checkpoint"),
                                   CacheFile(identity_, "fallback.checkpoint")};
@@ -236,14 +227,14 @@ TrainingResult Recipe::Train(const Console& console) const {
   const auto train = [&](double rate, const std::filesystem::path& checkpoint) {
     TrainingOptions options = training_;
     options.learning_rate = rate;
-    return TrainWithProgress(architecture_, split, options, random, checkpoint, console);
+    return TrainWithProgress(architecture_, split, options, random, checkpoint, observer);
   };
   double rate = training_.learning_rate;
   TrainedNetwork trained = train(rate, checkpoints[0]);
   const bool fall_back = trained.collapsed && fallback_rate_ < rate;
   if (fall_back) {
-    console.err << fmt::format("The network collapsed at a rate of {}. Starting again at {}.\n",
-                               rate, fallback_rate_);
+    observer.Note(fmt::format("The network collapsed at a rate of {}. Starting again at {}.", rate,
+                              fallback_rate_));
     // The first run may have been good before it collapsed.
     if (const TrainedNetwork again = train(fallback_rate_, checkpoints[1]);
         again.validation.loss < trained.validation.loss) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/progress.h"
+#include "bench/observer.h"
 #include "bench/training/cache.h"
 #include "bench/training/patch_set.h"
 #include "core/resource.h"
@@ -13,6 +13,9 @@ namespace stepbench {
 
 // The files of bench/training/recipes/.
 [[nodiscard]] std::vector<Resource> BuiltInRecipes();
+
+// A line for each option, with its value.
+[[nodiscard]] std::string DeclaredToml(const Options& options);
 
 // All that decides a network's weights.
 class Recipe {
@@ -27,14 +30,13 @@ class Recipe {
   [[nodiscard]] std::optional<TrainingResult> Cached() const { return LoadResult(identity_); }
 
   // Mines patches and trains, or as much of that as the cache lacks.
-  [[nodiscard]] TrainingResult Train(const Console& console) const;
+  [[nodiscard]] TrainingResult Train(Observer& observer) const;
 
  private:
   void DeclarePatches(Options options);
   void DeclareNetwork(Options options);
-  [[nodiscard]] Settings SuiteOverrides() const;
-  [[nodiscard]] PatchSet HardNegativePatches(const Console& console) const;
-  [[nodiscard]] PatchSet MasterPatches(const Console& console) const;
+  [[nodiscard]] PatchSet HardNegativePatches(Observer& observer) const;
+  [[nodiscard]] PatchSet MasterPatches(Observer& observer) const;
 
   std::filesystem::path folder_;
   std::string suite_ = "training";

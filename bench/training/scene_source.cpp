@@ -1,11 +1,11 @@
 #include "bench/training/scene_source.h"
 
-#include "core/camera_file.h"
-#include "core/error.h"
-#include "core/files.h"
-#include "core/image_file.h"
-#include "core/sequence_file.h"
-#include "detectors/common/ground_plane.h"
+#include <algorithm>
+
+#include "bench/catalogue.h"
+#include "bench/recording/one_frame.h"
+#include "core/io/recording/sequence_file.h"
+#include "core/os/files.h"
 
 namespace stepbench {
 namespace {
@@ -24,12 +24,12 @@ std::vector<std::filesystem::path> FilesUnder(const std::filesystem::path& folde
   return files;
 }
 
-std::vector<MiningFrame> EvenlySpacedFrames(const SequenceReader& sequence, int most) {
+std::vector<MiningFrame> EvenlySpacedFrames(SequenceReader sequence, int most) {
   const int count = std::min(most, sequence.FrameCount());
   std::vector<MiningFrame> frames;
   for (int i = 0; i < count; ++i) {
     const int index = (2 * i + 1) * sequence.FrameCount() / (2 * count);
-    frames.push_back({{sequence.Read(index, {.colour = true, .depth = true})},
+    frames.push_back({{sequence.ReadFrame(index, {.colour = true, .depth = true})},
                       sequence.calibration(),
                       sequence.zone()});
   }
@@ -38,38 +38,47 @@ std::vector<MiningFrame> EvenlySpacedFrames(const SequenceReader& sequence, int 
 
 MiningFrame FrameOfImages(const RealFrames& options, const std::filesystem::path& depth,
                           const std::filesystem::path& rgb) {
-  const cv::Mat1w counts = ReadDepthCounts(depth);
-  const Intrinsics camera = FitToImage(ParseCamera(options.camera), counts.size(), options.camera);
-  Frame frame{.depth = DepthImage{counts, options.depth_scale, camera}};
-  if (!rgb.empty()) {
-    const cv::Mat3b bgr = ReadColourImage(rgb);
-    frame.colour = {bgr, FitToImage(camera, bgr.size(), depth)};
+  try {
+    OneFrame frame(depth, rgb, {.camera = options.camera, .depth_scale = options.depth_scale}, {});
+    return {{frame.ReadFrame(0, {})}, frame.calibration()};
+  } catch (const InputError& error) {
+    throw InputError(
+        "{} In a recipe, set frames.depth_scale and frames.camera, or take the image out.",
+        error.what());
   }
-  const std::optional<Eigen::Isometry3d> mount = EstimateMount(*frame.depth);
-  if (!mount) {
-    throw InputError("no floor was found in {}. Check frames.depth_scale, or take the image out.",
-                     depth.string());
-  }
-  frame.down_in_camera = -mount->linear().row(2).transpose();
-  return {{frame}, {camera, *mount}};
 }
 
 }  // namespace
 
+Suite TrainingSuite(const std::string& name_or_path, std::uint64_t seed,
+                    const std::filesystem::path& folder) {
+  Settings seeded;
+  seeded.Set({"seed", {static_cast<std::int64_t>(seed)}});
+  seeded.Set({"streams", {std::string("training")}});
+  return LoadSuite(name_or_path, seeded, folder);
+}
+
+Simulation DrawScene(const Suite& suite, int scene, Random& random, int least_side_px) {
+  const std::vector<Setup>& setups =
+      suite.experiments()[random.Below(std::ssize(suite.experiments()))].setups;
+  const bool control = random.Chance(0.1);
+  const Setup& setup = setups[random.Below(std::ssize(setups))];
+  World world = setup.world;
+  const cv::Size size = world.rig.camera.Size();
+  if (const int factor = std::min(size.width, size.height) / least_side_px; factor > 1) {
+    world.rig.camera = world.rig.camera.Resized(size / factor);
+  }
+  return {world, {setup.random.Fork(scene), scene, control}};
+}
+
 MiningFrame SimulatedFrame(const Suite& suite, int scene, Channels channels, bool with_truth,
                            Random& random) {
-  TrialSpec spec{.experiment_index = random.Below(static_cast<int>(suite.experiments().size())),
-                 .trial = scene,
-                 .control = random.Chance(0.1)};
-  const std::vector<Setup>& setups = suite.experiments()[spec.experiment_index].setups;
-  spec.condition_index = random.Below(static_cast<int>(setups.size()));
-  const std::unique_ptr<Simulation> simulation = suite.Simulate(spec);
-
-  const std::vector<FrameFacts> frames = simulation->Truth().frames;
-  const auto scored = static_cast<int>(std::ranges::count_if(frames, &FrameFacts::scored));
-  const int index = simulation->FrameCount() - 1 - random.Below(scored);  // They come last.
-  return {simulation->Read(index, channels, with_truth), simulation->calibration(),
-          simulation->zone()};
+  Simulation simulation = DrawScene(suite, scene, random);
+  const auto scored =
+      static_cast<int>(std::ranges::count_if(simulation.Truth().frames, &FrameFacts::scored));
+  const int index = simulation.FrameCount() - 1 - random.Below(scored);  // They come last.
+  return {simulation.Read(index, channels, with_truth), simulation.calibration(),
+          simulation.zone()};
 }
 
 void RealFrames::Declare(Options options) {

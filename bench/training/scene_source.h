@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/suite.h"
+#include "bench/suite/suite.h"
 #include "bench/training/paper_mining.h"
 
 namespace stepbench {
@@ -16,7 +16,16 @@ struct SceneSource {
   std::function<std::vector<MiningFrame>(int scene)> read;
 };
 
-// One frame of a trial of its own, in a condition drawn at random.
+// The suite on the training streams of a seed.
+[[nodiscard]] Suite TrainingSuite(const std::string& name_or_path, std::uint64_t seed,
+                                  const std::filesystem::path& folder);
+
+// A trial of its own, in a condition drawn at random; one in ten is a control. Its images may be
+// shrunk by a whole factor, while their sides stay `least_side_px` or more.
+[[nodiscard]] Simulation DrawScene(const Suite& suite, int scene, Random& random,
+                                   int least_side_px = std::numeric_limits<int>::max());
+
+// One scored frame of such a scene.
 [[nodiscard]] MiningFrame SimulatedFrame(const Suite& suite, int scene, Channels channels,
                                          bool with_truth, Random& random);
 

@@ -37,7 +37,7 @@ struct GridEnergy {
   std::array<cv::Mat1f, 4> links;
 };
 
-// A labelling of least energy, 255 for obstacle. It is several times faster than `CutGraph`.
+// A labelling of least energy, 255 for obstacle. docs/results.md has its lead over GCGraph.
 [[nodiscard]] cv::Mat1b CutGrid(const GridEnergy& energy);
 
 }  // namespace stepbench

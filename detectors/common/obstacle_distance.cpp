@@ -5,6 +5,8 @@
 #include <limits>
 #include <vector>
 
+#include "core/median.h"
+
 namespace stepbench {
 namespace {
 
@@ -34,9 +36,7 @@ std::optional<double> ObstacleDistanceM(const Calibration& calibration, const cv
   std::vector<double> window(std::min(median_columns, obstacle.cols));
   for (std::size_t first = 0; !window.empty() && first + window.size() <= ahead_m.size(); ++first) {
     std::copy_n(ahead_m.begin() + first, window.size(), window.begin());
-    const auto median = window.begin() + window.size() / 2;
-    std::ranges::nth_element(window, median);
-    nearest_m = std::min(nearest_m, *median);
+    nearest_m = std::min(nearest_m, Median(window));
   }
   return std::isfinite(nearest_m) ? std::optional(nearest_m) : std::nullopt;
 }

@@ -5,7 +5,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "core/options.h"
+#include "core/config/options.h"
 
 namespace stepbench {
 

@@ -3,17 +3,20 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.h"
-#include "core/files.h"
-#include "core/image_file.h"
-#include "detectors/ground_mask/mask_network.h"
-#include "detectors/patch_cnn/patch_cnn.h"
+#include "core/io/image_file.h"
+#include "core/os/files.h"
+#include "core/resource.h"
+#include "detectors/torch.h"
 
 namespace stepbench {
+
+std::vector<Resource> BuiltInMaskWeights();  // Defined by stepbench_embed.
+
 namespace {
 
 MaskWeights LoadMaskWeights(const std::filesystem::path& path) {
   constexpr std::string_view kName = "ground-mask.weights";
-  return path.empty() ? MaskWeights::Parse(FindResource(BuiltInWeights(), kName).value(), kName)
+  return path.empty() ? MaskWeights::Parse(FindResource(BuiltInMaskWeights(), kName).value(), kName)
                       : MaskWeights::Parse(ReadFile(path), path.string());
 }
 
@@ -103,7 +106,7 @@ cv::Mat1b GroundMask::Restrict(const cv::Mat1b& wanted, cv::Rect window, const F
 
 cv::Mat1b GroundMask::NextGround(const Frame& frame, cv::Size size) {
   if (weights_) {
-    return SegmentGround(*weights_, frame.colour.value().bgr, size);
+    return Torch().segment_ground(*weights_, frame.colour.value().bgr, size);
   }
   if (path_.empty()) {
     return {};

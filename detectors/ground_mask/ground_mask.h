@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "detectors/detector.h"
 #include "detectors/ground_mask/mask_weights.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 namespace stepbench {
 namespace {

@@ -1,7 +1,6 @@
 #include "detectors/level_jump/height_scan.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>

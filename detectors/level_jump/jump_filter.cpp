@@ -7,6 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "core/median.h"
+
 namespace stepbench {
 namespace {
 
@@ -97,12 +99,6 @@ float JumpScale::LevelWeight(int i) const {
          static_cast<float>(2 * gap + length - 1) / 2 * SlopeWeight(i);
 }
 
-float MiddleValue(std::vector<float> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 SpreadByDepth::SpreadByDepth(std::vector<Sample> samples) {
   // Bands of equal count, each so deep that an edge cannot fill half of it.
   constexpr int kMostBands = 5;
@@ -122,7 +118,7 @@ SpreadByDepth::SpreadByDepth(std::vector<Sample> samples) {
       depth_sum_m += sample.depth_m;
     }
     knots_.push_back({depth_sum_m / static_cast<float>(sizes.size()),
-                      std::max(kLeastSpread, kStddevPerMedian * MiddleValue(sizes))});
+                      std::max(kLeastSpread, kStddevPerMedian * Median(sizes))});
     // No sensor's noise grows faster than this. Where the spread does, an edge fills the band.
     if (band > 0) {
       const Sample& near = knots_[band - 1];

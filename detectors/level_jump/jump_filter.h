@@ -64,9 +64,6 @@ struct JumpField {
 
 [[nodiscard]] JumpField FilterJumps(const FilledScan& scan, JumpScale scale);
 
-// The median of at least one value.
-[[nodiscard]] float MiddleValue(std::vector<float> values);
-
 // The standard deviation of a normal distribution, over the median of its absolute values.
 inline constexpr float kStddevPerMedian = 1.4826F;
 

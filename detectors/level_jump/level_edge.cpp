@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -11,6 +10,7 @@
 
 #include <Eigen/LU>
 
+#include "core/median.h"
 #include "core/units.h"
 
 namespace stepbench {
@@ -28,7 +28,7 @@ float MiddleOf(const Sections& sections, const Measure& measure) {
   for (const CrossSection& section : sections) {
     values.push_back(std::invoke(measure, section));
   }
-  return MiddleValue(std::move(values));
+  return Median(std::move(values));
 }
 
 // How much the sections disagree about a measure, as a multiple of what their noise explains.
@@ -132,7 +132,7 @@ float SpreadBeside(const Sections& run, const JumpField& field) {
       sizes_m.push_back(std::abs(sum_m) / static_cast<float>(count));
     }
   }
-  return sizes_m.empty() ? 0 : kStddevPerMedian * MiddleValue(std::move(sizes_m));
+  return sizes_m.empty() ? 0 : kStddevPerMedian * Median(std::move(sizes_m));
 }
 
 // The search picks the luckiest of many winding paths, and pays for it here, in squared deviations:

@@ -6,8 +6,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/median.h"
 #include "core/units.h"
-#include "detectors/parallax/median.h"
 
 namespace stepbench {
 namespace {
@@ -62,7 +62,7 @@ double ExposureGain(const LevelCamera& camera, const cv::Mat1f& present, const c
       }
     }
   }
-  return ratios.empty() ? 1 : RankedValue(ratios);
+  return ratios.empty() ? 1 : Median(ratios);
 }
 
 void AddSheen(const LevelCamera& camera, const cv::Mat1f& earlier, const Move& move,

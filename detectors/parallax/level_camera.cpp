@@ -1,7 +1,6 @@
 #include "detectors/parallax/level_camera.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include <Eigen/Geometry>
 #include <opencv2/imgproc.hpp>

@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-#include "detectors/parallax/median.h"
+#include "core/median.h"
 
 namespace stepbench {
 namespace {
@@ -42,7 +42,7 @@ std::optional<Obstacle> NearestObstacle(const LevelCamera& camera, const cv::Mat
   }
   double nearest_m = std::numeric_limits<double>::infinity();
   for (auto first = ahead_m.begin(); ahead_m.end() - first >= kMedianColumns; ++first) {
-    nearest_m = std::min(nearest_m, RankedValue(std::vector(first, first + kMedianColumns)));
+    nearest_m = std::min(nearest_m, Median(std::vector(first, first + kMedianColumns)));
   }
   if (std::isinf(nearest_m)) {
     return std::nullopt;
@@ -53,7 +53,7 @@ std::optional<Obstacle> NearestObstacle(const LevelCamera& camera, const cv::Mat
       heights_m.push_back(column.height_m);
     }
   }
-  return Obstacle{nearest_m, RankedValue(heights_m)};
+  return Obstacle{nearest_m, Median(heights_m)};
 }
 
 }  // namespace stepbench

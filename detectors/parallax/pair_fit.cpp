@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "core/median.h"
 #include "core/units.h"
 #include "detectors/parallax/matched_blur.h"
-#include "detectors/parallax/median.h"
 
 namespace stepbench {
 namespace {

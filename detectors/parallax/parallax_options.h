@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "core/options.h"
+#include "core/config/options.h"
 
 namespace stepbench {
 

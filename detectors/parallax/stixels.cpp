@@ -1,7 +1,6 @@
 #include "detectors/parallax/stixels.h"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include <Eigen/Core>

@@ -1,7 +1,6 @@
 #include "detectors/parallax/surfaces.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 namespace stepbench {

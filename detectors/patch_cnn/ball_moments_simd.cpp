@@ -1,4 +1,4 @@
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "detectors/patch_cnn/ball_moments.h"
 
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)

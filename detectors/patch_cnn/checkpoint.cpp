@@ -1,6 +1,6 @@
 #include "detectors/patch_cnn/checkpoint.h"
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 namespace stepbench {
 

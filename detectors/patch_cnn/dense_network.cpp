@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "detectors/patch_cnn/dense_layer.h"
 
 namespace stepbench {

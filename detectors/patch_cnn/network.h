@@ -1,8 +1,6 @@
 #pragma once
 
 #include <array>
-#include <span>
-#include <vector>
 
 #include <opencv2/core.hpp>
 
@@ -15,16 +13,10 @@ struct LabelledPatch {
   PatchClass label = PatchClass::kPlane;
 };
 
-// Runs the network on each patch by itself, as the paper does.
-[[nodiscard]] std::vector<Logits> ClassifyPatches(const Weights& weights,
-                                                  std::span<const cv::Mat> patches);
-
 // The mean cross-entropy loss of a batch, and its derivative by every weight.
 struct Gradient {
   double loss = 0;
   std::array<LayerWeights, 4> layers;
 };
-
-[[nodiscard]] Gradient LossGradient(const Weights& weights, std::span<const LabelledPatch> batch);
 
 }  // namespace stepbench

@@ -4,7 +4,7 @@
 
 #include <Eigen/Eigenvalues>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "core/units.h"
 #include "detectors/patch_cnn/ball_moments.h"
 #include "detectors/patch_cnn/ransac_normal.h"

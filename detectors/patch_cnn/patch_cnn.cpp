@@ -3,8 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.h"
-#include "core/files.h"
-#include "core/parallel.h"
+#include "core/os/files.h"
+#include "core/os/parallel.h"
 #include "detectors/common/point_cloud.h"
 #include "detectors/ground_mask/ground_mask.h"
 #include "detectors/patch_cnn/dense_network.h"

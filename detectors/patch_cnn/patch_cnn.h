@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "core/resource.h"
 #include "detectors/detector.h"
 #include "detectors/patch_cnn/weights.h"

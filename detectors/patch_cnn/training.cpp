@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/units.h"
 #include "detectors/patch_cnn/checkpoint.h"
+#include "detectors/torch.h"
 
 namespace stepbench {
 namespace {
@@ -31,7 +32,7 @@ double TrainEpoch(std::span<const LabelledPatch> patches, const TrainingOptions&
     const double done = (epoch + 1.0 * first / patches.size()) / options.epochs;
     const double rate =
         options.learning_rate * (options.cosine_decay ? (1 + std::cos(kPi * done)) / 2 : 1);
-    const Gradient gradient = LossGradient(weights, batch);
+    const Gradient gradient = Torch().loss_gradient(weights, batch);
     for (std::size_t i = 0; i < weights.layers.size(); ++i) {
       LayerWeights& layer = weights.layers[i];
       optimisers[2 * i].Update(layer.kernel, gradient.layers[i].kernel, rate, options.weight_decay);
@@ -58,7 +59,7 @@ void TrainingOptions::Declare(Options options) {
 PatchScores ScorePatches(const Weights& weights, std::span<const LabelledPatch> patches) {
   std::vector<cv::Mat> pixels(patches.size());
   std::ranges::transform(patches, pixels.begin(), &LabelledPatch::pixels);
-  const std::vector<Logits> logits = ClassifyPatches(weights, pixels);
+  const std::vector<Logits> logits = Torch().classify_patches(weights, pixels);
   PatchScores scores;
   for (std::size_t i = 0; i < patches.size(); ++i) {
     scores.loss += CrossEntropy(logits[i], patches[i].label) / patches.size();

@@ -6,7 +6,7 @@
 
 #include <Eigen/Core>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "detectors/patch_cnn/network.h"
 
 namespace stepbench {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 namespace stepbench {
 namespace {

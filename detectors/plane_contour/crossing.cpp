@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "core/median.h"
+
 namespace stepbench {
 namespace {
 
@@ -102,14 +104,14 @@ class TreadFinder {
                                 std::span<const ProfilePoint> window) const {
     std::vector<float> values(window.size());
     std::ranges::transform(window, values.begin(), &ProfilePoint::height_m);
-    const float height_m = MedianOf(values);
+    const float height_m = Median(values);
     for (float& value : values) {
       value = std::abs(value - height_m);
     }
     const Eigen::Vector3f under_camera = ground_.projection(Eigen::Vector3f::Zero());
     return {.way = way,
             .height_m = height_m,
-            .roughness_m = MedianOf(values),
+            .roughness_m = Median(values),
             .range_m = (window[window.size() / 2].foot - under_camera).norm()};
   }
 
@@ -150,12 +152,6 @@ std::optional<Crossing> MeasureCrossing(const PointCloud& cloud, const Plane& gr
     return std::nullopt;
   }
   return Crossing{near_edge.pixel, far_edge.pixel, height_m};
-}
-
-float MedianOf(std::vector<float> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 }  // namespace stepbench

@@ -32,7 +32,4 @@ struct Crossing {
                                                       cv::Point2f across, float ground_roughness_m,
                                                       const StepRule& rule);
 
-// The upper of the two middle values, if their number is even.
-[[nodiscard]] float MedianOf(std::vector<float> values);
-
 }  // namespace stepbench

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/median.h"
 #include "detectors/plane_contour/crossing.h"
 
 namespace stepbench {
@@ -48,7 +49,7 @@ GroundRoughness::GroundRoughness(const PointCloud& cloud, const Plane& ground,
   for (const std::vector<float>& bends : BendsByBand(cloud, ground, mask, scale_m * focal_px)) {
     if (bends.size() >= kLeastSamples) {
       // Noise grows smoothly with depth. A sudden rise is a step across the view.
-      const float median_m = MedianOf(bends);
+      const float median_m = Median(bends);
       roughness_m = roughness_m ? std::min(median_m, 2 * *roughness_m + 1e-4F) : median_m;
     }
     by_band_m_.push_back(roughness_m.value_or(0));

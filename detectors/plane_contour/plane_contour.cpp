@@ -5,6 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/median.h"
 #include "detectors/plane_contour/crossing.h"
 #include "detectors/plane_contour/ground_roughness.h"
 
@@ -103,7 +104,7 @@ template <typename Measure>
 float MedianOver(const StepEdge& edge, const Measure& measure) {
   std::vector<float> values(edge.size());
   std::ranges::transform(edge, values.begin(), measure);
-  return MedianOf(std::move(values));
+  return Median(std::move(values));
 }
 
 // As it appears across the view. Its true length would be swollen by noise along the rays.

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "reports/gate/permutation.h"
+#include "reports/analysis/permutation.h"
 #include "reports/gate/scopes.h"
 
 namespace stepbench {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/json.h"
-#include "reports/run_info_json.h"
+#include "core/io/json.h"
+#include "reports/records/run_info_json.h"
 
 namespace stepbench {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "reports/approach.h"
-#include "reports/drives.h"
-#include "reports/outcome.h"
+#include "reports/analysis/approach.h"
+#include "reports/analysis/drives.h"
+#include "reports/analysis/outcome.h"
 
 namespace stepbench {
 namespace {

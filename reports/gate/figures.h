@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "reports/record.h"
-#include "reports/statistics.h"
+#include "reports/analysis/statistics.h"
+#include "reports/records/record.h"
 
 namespace stepbench {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "reports/approach.h"
-#include "reports/gate/permutation.h"
+#include "reports/analysis/approach.h"
+#include "reports/analysis/permutation.h"
 #include "reports/gate/scopes.h"
 
 namespace stepbench {

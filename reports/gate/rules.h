@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/options.h"
+#include "core/config/options.h"
 #include "reports/gate/figures.h"
 
 namespace stepbench {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/min_height.h"
+#include "reports/analysis/min_height.h"
 
 namespace stepbench {
 namespace {

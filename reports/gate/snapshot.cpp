@@ -4,8 +4,8 @@
 #include <span>
 
 #include "core/error.h"
-#include "reports/min_height.h"
-#include "reports/partial_run.h"
+#include "reports/analysis/min_height.h"
+#include "reports/records/partial_run.h"
 
 namespace stepbench {
 namespace {
@@ -77,14 +77,6 @@ void AddMinHeights(const std::vector<MinHeight>& heights, GateEntry& entry) {
   }
 }
 
-std::ptrdiff_t TrialsWithFailures(RecordSpan records) {
-  const auto failed = [](const FrameRecord& frame) { return !frame.failure.empty(); };
-  return std::ranges::count_if(records, [&](const TrialRecord& record) {
-    return std::ranges::any_of(record.frames, failed) ||
-           std::ranges::any_of(record.control_frames, failed);
-  });
-}
-
 std::vector<std::string> GapsOfRun(const RunInfo& info, const GateInput& run) {
   std::vector<std::string> gaps;
   if (!info.records) {
@@ -105,7 +97,7 @@ std::vector<std::string> GapsOfRun(const RunInfo& info, const GateInput& run) {
     }
   }
   for (const RecordSpan records : SplitByDetector(run.records)) {
-    if (const auto failed = TrialsWithFailures(records); failed > 0) {
+    if (const auto failed = std::ranges::count_if(records, HasFailedFrames); failed > 0) {
       gaps.push_back(
           fmt::format("has {} trials with frames on which {} failed. Its report says why.", failed,
                       records.front().detector));

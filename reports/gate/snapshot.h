@@ -10,8 +10,8 @@
 
 #include "reports/gate/figures.h"
 #include "reports/gate/time_ratio.h"
-#include "reports/record.h"
-#include "reports/run_info.h"
+#include "reports/records/record.h"
+#include "reports/records/run_info.h"
 
 namespace stepbench {
 

@@ -7,8 +7,10 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/gate/permutation.h"
-#include "reports/statistics.h"
+#include <boost/math/distributions/binomial.hpp>
+
+#include "reports/analysis/permutation.h"
+#include "reports/analysis/statistics.h"
 
 namespace stepbench {
 namespace {
@@ -86,15 +88,9 @@ void AddTail(const std::vector<TimePairs>& sequences, TimeRatio& time) {
 // The sign test's interval for a median runs from the k-th lowest value to the k-th highest, for
 // the largest k with P(Binomial(n, 1/2) < k) <= 0.005. It is 0 where there is no such interval.
 int SignTestRank(int n) {
-  double log_chance = -n * std::numbers::ln2;
-  double tail = std::exp(log_chance);
-  int k = 0;
-  while (tail <= 0.005) {
-    ++k;
-    log_chance += std::log((n - k + 1.0) / k);
-    tail += std::exp(log_chance);
-  }
-  return k;
+  // Rounded outward, the quantile is the last count whose tail is within the chance, if any is.
+  const boost::math::binomial heads(n, 0.5);
+  return cdf(heads, 0) > 0.005 ? 0 : 1 + static_cast<int>(quantile(heads, 0.005));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "reports/record.h"
+#include "reports/records/record.h"
 
 namespace stepbench {
 

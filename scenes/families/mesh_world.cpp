@@ -1,6 +1,7 @@
 #include "scenes/families/mesh_world.h"
 
 #include "core/error.h"
+#include "scenes/families/raised.h"
 #include "scenes/ground.h"
 #include "scenes/import/model_ground.h"
 #include "scenes/surroundings.h"
@@ -31,10 +32,9 @@ struct MeshWorldOptions {
   }
 
   // In site coordinates, anticlockwise from the left end of the front edge.
-  [[nodiscard]] Polyline SlabCorners(double z_m) const {
+  [[nodiscard]] Polyline SlabCorners() const {
     const double left_m = slab_m[1] / 2;
-    return {
-        {0, left_m, z_m}, {0, -left_m, z_m}, {slab_m[0], -left_m, z_m}, {slab_m[0], left_m, z_m}};
+    return {{0, left_m, 0}, {0, -left_m, 0}, {slab_m[0], -left_m, 0}, {slab_m[0], left_m, 0}};
   }
 };
 
@@ -50,19 +50,6 @@ Lighting LightOfModelWorld(SiteOptions options, const SceneRequest& request, dou
   return lighting;
 }
 
-// The front is the hazard. The other three sides are true steps too.
-void AddSlabSides(Site& site, const MeshWorldOptions& options, const Material& riser) {
-  const Polyline top = options.SlabCorners(options.height_m);
-  for (std::size_t i = 0; i < top.size(); ++i) {
-    const Polyline lip = {top[i], top[(i + 1) % top.size()]};
-    const bool front = i == 0;
-    site.Add(WallFace(lip[0].head<2>(), lip[1].head<2>(), -options.level_m, options.height_m, 0.25),
-             riser, kRiser, /*is_hazard=*/front);
-    (front ? site.scene.hazard.lip : site.scene.other_lips.emplace_back()) = site.ToWorld(lip);
-  }
-  site.scene.hazard.height_m = options.height_m;
-}
-
 Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& options,
                       const std::shared_ptr<const ModelWorld>& world, const SceneRequest& request) {
   Site site(site_options, request);
@@ -71,8 +58,11 @@ Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& o
   site.scene.lighting = LightOfModelWorld(site_options, request, options.lamp_m);
 
   const Floors floors = ChooseFloors(site);
-  const Polyline foot = options.SlabCorners(0);
-  site.scene.hazard.footprint = site.ToWorld(Polyline{foot[0], foot[1]});
+  const Polyline foot = options.SlabCorners();
+  const Slab slab{.area = {foot[1].head<2>(), foot[3].head<2>()},
+                  .height_m = options.height_m,
+                  .buried_m = options.level_m};
+  site.scene.hazard.footprint = slab.Foot(site);
   // The rig's own angle of approach is not known when the ground is first checked.
   if (request.approach_angle_deg != 0 &&
       FindUnevenGround(*world, {site.ToWorld(foot)}, options.level_m)) {
@@ -82,11 +72,10 @@ Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& o
         request.approach_angle_deg);
   }
   // A control keeps the top, lying just clear of the ground, so colour never gives the step away.
-  site.Add(LevelFace({foot[1].head<2>(), foot[3].head<2>()},
-                     request.control ? options.level_m : options.height_m, 0.25),
-           floors.Top(), request.control ? kGround : kStepTop);
-  if (!request.control) {
-    AddSlabSides(site, options, floors.riser);
+  if (request.control) {
+    site.Add(LevelFace(slab.area, options.level_m, 0.25), floors.Top(), kGround);
+  } else {
+    slab.AddTo(site, floors);
   }
   return std::move(site.scene);
 }
@@ -102,7 +91,7 @@ std::vector<Polyline> GroundInUse(const SiteOptions& site, const MeshWorldOption
       exact.variation = false;
       exact.distance_m *= 1 + varied * spread;
       exact.edge_angle_deg += varied * site.edge_angle_spread_deg * turn / kTurns;
-      const Polyline slab = Site(exact, {Random(0)}).ToWorld(options.SlabCorners(0));
+      const Polyline slab = Site(exact, {Random(0)}).ToWorld(options.SlabCorners());
       areas.push_back(slab);
       areas.push_back({Vector3d::Zero(), slab[1], slab[0]});
     }

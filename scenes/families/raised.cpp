@@ -10,46 +10,8 @@ namespace {
 struct RaisedOptions {
   EdgeOptions edge;
   double side_m = 0;
-  bool tilted = false;  // The far edge stays flush with the ground.
+  bool tilted = false;
 };
-
-void AddRaised(Site& site, const RaisedOptions& options, const Floors& floors,
-               const Eigen::AlignedBox2d& area) {
-  const auto top_at = [&](const Eigen::Vector2d& p) {
-    return Eigen::Vector3d(
-        p.x(), p.y(), options.edge.height_m * (options.tilted ? 1 - p.x() / options.side_m : 1));
-  };
-  const std::vector<double> shares = EvenLines(0, 1, 0.25 / options.side_m);
-  Mesh top = LevelFace(area, 0, 0.25);
-  for (Eigen::Vector3f& p : top.positions) {
-    p = top_at(p.head<2>().cast<double>()).cast<float>();
-  }
-  site.Add(std::move(top), floors.Top(), kStepTop);
-
-  using Box2 = Eigen::AlignedBox2d;
-  const std::array corners = {Box2::TopLeft, Box2::BottomLeft, Box2::BottomRight, Box2::TopRight};
-  for (int side = 0; side < 4; ++side) {
-    const Eigen::Vector2d from = area.corner(corners[side]);
-    const Eigen::Vector2d along = area.corner(corners[(side + 1) % 4]) - from;
-    if (options.tilted && side == 2) {
-      continue;
-    }
-    Polyline lip;
-    for (const double share : shares) {
-      lip.push_back(site.ToWorld(top_at(from + share * along)));
-    }
-    // The faces reach under the ground, which is only nearly the terrain between its vertices.
-    site.Add(Sheet(EvenLines(0, options.side_m, 0.25), {-0.002, 0, options.edge.height_m},
-                   [&](double along_m, double z_m) {
-                     Eigen::Vector3d p = top_at(from + along_m / options.side_m * along);
-                     p.z() = std::min(p.z(), z_m);
-                     return p;
-                   }),
-             floors.riser, kRiser, /*is_hazard=*/side == 0);
-    (side == 0 ? site.scene.hazard.lip : site.scene.other_lips.emplace_back()) = lip;
-  }
-  site.scene.hazard.height_m = options.edge.height_m;
-}
 
 Scene MakeRaised(const RaisedOptions& options, const SceneRequest& request) {
   Site site(options.edge.site, request);
@@ -57,15 +19,14 @@ Scene MakeRaised(const RaisedOptions& options, const SceneRequest& request) {
   LayApproach(site, floors.near).LevelTo(site.bounds().max().x(), floors.near);
 
   const double half_m = options.side_m / 2;
-  const Eigen::AlignedBox2d area(Eigen::Vector2d(0, -half_m),
-                                 Eigen::Vector2d(options.side_m, half_m));
-  for (const double y : EvenLines(-half_m, half_m, 0.25)) {
-    site.scene.hazard.footprint.push_back(site.ToWorld({0, y, 0}));
-  }
+  const Slab slab{{Eigen::Vector2d(0, -half_m), Eigen::Vector2d(options.side_m, half_m)},
+                  options.edge.height_m,
+                  options.tilted};
+  site.scene.hazard.footprint = slab.Foot(site);
   if (request.control) {
-    site.AddMarking(area, floors.Top());
+    site.AddMarking(slab.area, floors.Top());
   } else {
-    AddRaised(site, options, floors, area);
+    slab.AddTo(site, floors);
   }
   AddSurroundings(site, {.depth_m = options.side_m});
   return std::move(site.scene);
@@ -78,6 +39,48 @@ SceneGenerator ConfigureRaised(Options options, RaisedOptions raised) {
 }
 
 }  // namespace
+
+Polyline Slab::Foot(const Site& site) const {
+  Polyline foot;
+  for (const double y : EvenLines(area.min().y(), area.max().y(), 0.25)) {
+    foot.push_back(site.ToWorld({0, y, 0}));
+  }
+  return foot;
+}
+
+void Slab::AddTo(Site& site, const Floors& floors) const {
+  const auto top_at = [&](const Eigen::Vector2d& p) {
+    return Eigen::Vector3d(p.x(), p.y(), height_m * (tilted ? 1 - p.x() / area.max().x() : 1));
+  };
+  Mesh top = LevelFace(area, 0, 0.25);
+  for (Eigen::Vector3f& p : top.positions) {
+    p = top_at(p.head<2>().cast<double>()).cast<float>();
+  }
+  site.Add(std::move(top), floors.Top(), kStepTop);
+
+  using Box2 = Eigen::AlignedBox2d;
+  const std::array corners = {Box2::TopLeft, Box2::BottomLeft, Box2::BottomRight, Box2::TopRight};
+  for (int side = 0; side < 4; ++side) {
+    if (tilted && side == 2) {
+      continue;
+    }
+    const Eigen::Vector2d from = area.corner(corners[side]);
+    const Eigen::Vector2d along = area.corner(corners[(side + 1) % 4]) - from;
+    const std::vector<double> lengths_m = EvenLines(0, along.norm(), 0.25);
+    const auto point = [&](double along_m, double z_m) {
+      Eigen::Vector3d p = top_at(from + along_m / along.norm() * along);
+      p.z() = std::min(p.z(), z_m);
+      return p;
+    };
+    site.Add(Sheet(lengths_m, {-buried_m, 0, height_m}, point), floors.riser, kRiser,
+             /*is_hazard=*/side == 0);
+    Polyline& lip = side == 0 ? site.scene.hazard.lip : site.scene.other_lips.emplace_back();
+    for (const double along_m : lengths_m) {
+      lip.push_back(site.ToWorld(point(along_m, height_m)));
+    }
+  }
+  site.scene.hazard.height_m = height_m;
+}
 
 SceneGenerator ConfigurePlatform(Options options, double distance_m) {
   return ConfigureRaised(std::move(options),

@@ -1,7 +1,7 @@
 #include "scenes/import/blend_file.h"
 
-#include "core/blender.h"
 #include "core/error.h"
+#include "core/os/blender.h"
 #include "core/resource.h"
 #include "scenes/import/file_materials.h"
 #include "scenes/import/model_file.h"

@@ -10,7 +10,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "core/os/files.h"
 #include "scenes/import/image_material.h"
 
 namespace stepbench {

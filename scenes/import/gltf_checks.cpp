@@ -3,7 +3,7 @@
 #include <cstring>
 #include <set>
 
-#include "core/json.h"
+#include "core/io/json.h"
 
 namespace stepbench {
 namespace {

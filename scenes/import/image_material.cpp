@@ -5,7 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/cache.h"
-#include "core/image_file.h"
+#include "core/io/image_file.h"
 
 namespace stepbench {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/cache.h"
 #include "core/error.h"
+#include "core/os/files.h"
 #include "scenes/import/blend_file.h"
 #include "scenes/import/model_file.h"
 
@@ -11,7 +12,7 @@ namespace {
 Model ReadAnyModel(const ModelOptions& options) {
   static constexpr std::array<std::string_view, 8> kFormats = {".gltf", ".glb", ".obj", ".fbx",
                                                                ".dae",  ".ply", ".stl", ".blend"};
-  const std::string format = FormatOf(options.file);
+  const std::string format = LowerExtension(options.file);
   if (std::ranges::find(kFormats, format) == kFormats.end() || !is_regular_file(options.file)) {
     throw InputError("{} is not a kind of mesh that can be read. Set scene.mesh to a file in: {}.",
                      options.file.string(), fmt::join(kFormats, ", "));

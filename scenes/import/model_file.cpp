@@ -4,9 +4,9 @@
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
-#include <boost/algorithm/string/case_conv.hpp>
 
 #include "core/error.h"
+#include "core/os/files.h"
 #include "scenes/import/file_materials.h"
 #include "scenes/import/gltf_checks.h"
 #include "scenes/import/gltf_pose.h"
@@ -32,7 +32,7 @@ class LibraryWatcher final : public Assimp::IOSystem {
 
   Assimp::IOStream* Open(const char* file, const char* mode) override {
     Assimp::IOStream* stream = files_.Open(file, mode);
-    if (FormatOf(file) == ".mtl" && (stream != nullptr || missing.empty())) {
+    if (LowerExtension(file) == ".mtl" && (stream != nullptr || missing.empty())) {
       missing = stream != nullptr ? "" : file;
     }
     return stream;
@@ -251,12 +251,8 @@ Model AssembleModel(std::vector<PartBuilder> parts, const ModelOptions& options)
 
 }  // namespace
 
-std::string FormatOf(const std::filesystem::path& file) {
-  return boost::to_lower_copy(file.extension().string());
-}
-
 Model ReadModelFile(const ModelOptions& options, const std::filesystem::path& source) {
-  const std::string format = FormatOf(source);
+  const std::string format = LowerExtension(source);
   const bool gltf = IsGltf(format);
   if (gltf) {
     RefuseUnreadGltf(source, options.file);

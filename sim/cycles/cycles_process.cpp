@@ -4,7 +4,7 @@
 #include <cstring>
 #include <span>
 
-#include "core/json.h"
+#include "core/io/json.h"
 #include "core/random.h"
 #include "core/resource.h"
 

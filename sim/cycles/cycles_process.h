@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "core/blender.h"
+#include "core/os/blender.h"
 #include "sim/renderer.h"
 
 namespace stepbench {

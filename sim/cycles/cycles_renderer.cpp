@@ -4,7 +4,7 @@
 #include <list>
 #include <mutex>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "sim/cycles/cycles_process.h"
 #include "sim/cycles/lens_remap.h"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/options.h"
+#include "core/config/options.h"
 
 namespace stepbench {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "core/units.h"
 
 namespace stepbench {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "sim/embree/reflections.h"
 #include "sim/embree/shading.h"
 

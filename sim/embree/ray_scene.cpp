@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/cache.h"
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 
 namespace stepbench {
 namespace {

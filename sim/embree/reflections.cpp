@@ -5,7 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "core/units.h"
 
 namespace stepbench {

@@ -1,6 +1,6 @@
-#include "bench/answer_key.h"
+#include "bench/scoring/answer_key.h"
 
-#include "bench/stretches.h"
+#include "bench/scoring/stretches.h"
 #include "tests/support.h"
 
 namespace stepbench {

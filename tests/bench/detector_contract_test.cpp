@@ -1,5 +1,5 @@
-#include "bench/tables/ipm_paper.h"
-#include "core/image_file.h"
+#include "bench/papers/ipm_paper.h"
+#include "core/io/image_file.h"
 #include "detectors/registry.h"
 #include "tests/bench/program.h"
 #include "tests/sim/simulate.h"

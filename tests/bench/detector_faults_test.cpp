@@ -1,6 +1,6 @@
 // A detector's mistakes are its own, and are named.
 
-#include "bench/linked_pool.h"
+#include "bench/hosts/linked_pool.h"
 #include "tests/bench/faults.h"
 
 namespace stepbench {
@@ -43,8 +43,8 @@ class LinkedDetector : public testing::Test {
   Prediction Play(DetectorPool& pool) const {
     const auto predictor = pool.Borrow();
     predictor->Start({camera}, {});
-    std::ignore = predictor->Predict(frame, 0);
-    return predictor->Predict(frame, 1);
+    std::ignore = predictor->Predict(frame, 0, {});
+    return predictor->Predict(frame, 1, {});
   }
 
   Intrinsics camera = Intrinsics::Centred({4, 3}, 5);
@@ -56,8 +56,8 @@ TEST_F(LinkedDetector, WritesOnlyIntoItsOwnPixels) {
   const auto pool = Vandal::Pool([](std::string_view) {});
   const auto predictor = pool->Borrow();
   predictor->Start({camera}, {});
-  EXPECT_EQ(predictor->Predict(frame, 0).detection.score(1, 1), 200);  // After its warm-up.
-  EXPECT_EQ(pool->DetectOnce({camera}, {}, frame, {}).detection.score(1, 1), 200);
+  EXPECT_EQ(predictor->Predict(frame, 0, {}).detection.score(1, 1), 200);  // After its warm-up.
+  EXPECT_EQ(predictor->Predict(frame, 0, {.timed = false}).detection.score(1, 1), 200);
   EXPECT_EQ(frame.depth->counts(1, 1), 200);
   EXPECT_EQ(frame.colour->bgr(1, 1), cv::Vec3b(7, 7, 7));
 }
@@ -81,8 +81,6 @@ TEST_F(LinkedDetector, AnyExceptionCostsOneSequence) {
       EXPECT_THAT(failed.failure, HasSubstr(fault.second)) << place;
       EXPECT_EQ(failed.detection.score.size(), camera.Size());
       EXPECT_EQ(Play(*pool).failure, "");
-      armed = true;
-      EXPECT_THAT(pool->DetectOnce({camera}, {}, frame, {}).failure, HasSubstr(fault.second));
     }
   }
 }

@@ -1,6 +1,6 @@
-#include "bench/detector_pool.h"
-#include "core/image_file.h"
-#include "core/parallel.h"
+#include "bench/hosts/detector_pool.h"
+#include "core/io/image_file.h"
+#include "core/os/parallel.h"
 #include "detectors/registry.h"
 #include "tests/bench/program.h"
 #include "tests/processes.h"
@@ -39,9 +39,8 @@ class ExecTest : public ProgramTest {
 
   std::vector<Prediction> Play(DetectorPool& pool, const StageSink& stages = {}) const {
     const auto predictor = pool.Borrow();
-    predictor->stages = stages;
     predictor->Start({camera}, {});
-    return {predictor->Predict(frame, 0), predictor->Predict(frame, 1)};
+    return {predictor->Predict(frame, 0, {stages}), predictor->Predict(frame, 1, {stages})};
   }
 
   [[nodiscard]] auto Starts() const { return std::ranges::count(ReadFile(At("starts")), '\n'); }

@@ -1,10 +1,10 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video.hpp>
 
-#include "bench/dataset.h"
-#include "core/image_file.h"
-#include "core/subprocess.h"
-#include "core/table_file.h"
+#include "bench/dataset/dataset.h"
+#include "core/io/image_file.h"
+#include "core/io/table_file.h"
+#include "core/os/subprocess.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {

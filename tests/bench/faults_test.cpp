@@ -184,5 +184,15 @@ TEST_F(Faults, MergeNamesTheShardThatItRefuses) {
   }
 }
 
+TEST_F(Faults, LibTorchIsLoadedOnlyWhenItIsNeeded) {
+  const auto loads = [&](const Words& more) {
+    fs::remove_all(At("run"));
+    EXPECT_EQ(RunProgram(Command("run", more), "export LD_DEBUG=files"), 0) << complaint;
+    return complaint.find("libtorch") != std::string::npos;
+  };
+  EXPECT_FALSE(loads({"--detector=patch-cnn"}));
+  EXPECT_TRUE(loads({"--detector=patch-cnn", "--set=detector.patch-cnn.mask=network"}));
+}
+
 }  // namespace
 }  // namespace stepbench

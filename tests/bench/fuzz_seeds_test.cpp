@@ -1,6 +1,6 @@
 #include <tuple>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support.h"
 

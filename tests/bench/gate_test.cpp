@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "bench/suite.h"
-#include "core/image_file.h"
-#include "reports/run_info.h"
+#include "bench/catalogue.h"
+#include "core/io/image_file.h"
+#include "reports/records/run_info.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {
@@ -82,7 +82,7 @@ TEST_F(GateCommands, FileCountsByItsContentAndDetectorsNotAtAll) {
     WriteImage(At(checkout + "/floor.png"), cv::Mat3b(8, 8, cv::Vec3b::all(grey)));
     const std::string toml =
         fmt::format("detectors = ['{}']\nscene.floor_image = 'floor.png'", detector);
-    return Suite(SuiteFile(toml, checkout + "/s.toml"), {}).Identities().front().settings;
+    return LoadSuite(SuiteFile(toml, checkout + "/s.toml"), {}).Identities().front().settings;
   };
   EXPECT_EQ(identity("a", 100, "ipm-mrf"), identity("b", 100, "plane-contour"));
   EXPECT_NE(identity("a", 100, "ipm-mrf"), identity("a", 101, "ipm-mrf"));

@@ -1,6 +1,6 @@
-#include "bench/suite.h"
+#include "bench/catalogue.h"
 #include "bench/training/mask_augmentation.h"
-#include "core/image_file.h"
+#include "core/io/image_file.h"
 #include "detectors/patch_cnn/patch_cnn.h"
 #include "tests/bench/program.h"
 
@@ -23,7 +23,7 @@ TEST(MaskAugmentation, MovesTheLabelsWithTheImage) {
 }
 
 TEST(BuiltInGroundMask, KeepsTheGroundAndDropsTheBackdrop) {
-  const Suite suite("quick-handheld", Settings::FromArguments({"streams=tuning"}));
+  const Suite suite = LoadSuite("quick-handheld", Settings::FromArguments({"streams=tuning"}));
   const DetectorFactory factory = ConfigurePatchCnn(OptionsOf({"mask=network"}));
   double ground = 0;
   double backdrop = 0;
@@ -54,7 +54,7 @@ TEST_F(GroundMaskProgram, TrainedWeightsLoadAndNeedAColourImage) {
                                      "--depth=" + At("depth.png"),
                                      "--camera=60,60,31.5,23.5",
                                      "--depth-scale=1000",
-                                     "--mount=1,80",
+                                     "--mount=1,90",
                                      "--detector=patch-cnn",
                                      "--set=detector.patch-cnn.mask=network",
                                      "--set=detector.patch-cnn.mask_weights=" + At("w"),

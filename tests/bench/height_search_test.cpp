@@ -1,4 +1,4 @@
-#include "bench/height_search.h"
+#include "bench/search/height_search.h"
 
 #include <iostream>
 

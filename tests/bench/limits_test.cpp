@@ -1,4 +1,4 @@
-#include "core/subprocess.h"
+#include "core/os/subprocess.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {

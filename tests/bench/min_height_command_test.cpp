@@ -1,7 +1,7 @@
-#include "bench/dataset.h"
-#include "bench/suite.h"
-#include "core/image_file.h"
-#include "reports/min_height.h"
+#include "bench/catalogue.h"
+#include "bench/dataset/dataset.h"
+#include "core/io/image_file.h"
+#include "reports/analysis/min_height.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {
@@ -55,7 +55,7 @@ rig.mount_height_m = [0.06, 0.08])");
   const std::vector<TrialRecord> records = LoadRecords(At("run"));
   EXPECT_THAT(printed, HasSubstr(fmt::format("Played {} sequences", records.size() + 12)));
   EXPECT_EQ(MinHeights(records).size(), 2);
-  const Suite saved(At("run/suite.toml"), {});
+  const Suite saved = LoadSuite(At("run/suite.toml"), {});
   for (const TrialRecord& record : records) {
     const auto& setup = saved.experiments().at(0).setups.at(record.condition_index);
     EXPECT_EQ(setup.condition, record.condition);

@@ -1,7 +1,7 @@
 // Nothing that stepbench did not write, and no input, is ever replaced.
 
-#include "core/file_ledger.h"
-#include "core/image_file.h"
+#include "core/io/image_file.h"
+#include "core/os/file_ledger.h"
 #include "tests/bench/faults.h"
 
 namespace stepbench {

@@ -1,6 +1,7 @@
-#include "bench/dataset.h"
-#include "core/image_file.h"
-#include "core/table_file.h"
+#include "bench/dataset/dataset.h"
+#include "core/io/image_file.h"
+#include "core/io/recording/pose_file.h"
+#include "core/io/table_file.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {
@@ -127,7 +128,7 @@ TEST_F(Pipeline, HeightsRecoveredFromSavedFramesAreRight) {
   ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0);
   for (const fs::path sequence : {At("data/s-c00-t000"), At("data/s-c01-t000")}) {
     const Eigen::Isometry3d world_from_camera =
-        ReadTable(sequence / "groundtruth.txt").front().Pose();
+        ReadPoseFile(sequence / "groundtruth.txt").track.samples().begin()->second;
     const auto [frame, truth] = SavedSequence(sequence).Read(0, {.depth = true}, true);
     const cv::Mat1f depth_m = frame.depth->Metres();
     for (const auto& [label, height_m] : {std::pair(kGround, 0.0), std::pair(kStepTop, 0.037)}) {

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "bench/cli/command_line.h"
-#include "core/json.h"
+#include "core/io/json.h"
 #include "tests/support.h"
 
 namespace stepbench {

@@ -1,9 +1,9 @@
 #include "tests/property.h"
 
-#include "bench/answer_key.h"
-#include "bench/detector_list.h"
-#include "bench/stretches.h"
-#include "reports/outcome.h"
+#include "bench/hosts/detector_list.h"
+#include "bench/scoring/answer_key.h"
+#include "bench/scoring/stretches.h"
+#include "reports/analysis/outcome.h"
 
 namespace stepbench {
 namespace {

@@ -1,10 +1,10 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/videoio.hpp>
 
-#include "core/camera_file.h"
-#include "core/image_file.h"
-#include "core/sequence_file.h"
-#include "core/table_file.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/io/image_file.h"
+#include "core/io/recording/sequence_file.h"
+#include "core/io/table_file.h"
 #include "core/units.h"
 #include "tests/bench/program.h"
 
@@ -20,6 +20,7 @@ class Recordings : public ProgramTest {
   void SetUp() override {
     const std::string suite = SuiteFile(
         "trials = 1\nscene = {distance_m = 0.7, height_m = 0.1, variation = false}\n"
+        "score.region = [0.125, 0.667, 0.875, 1]\n"
         "rig = {odometry = 'ideal', depth = 'ideal', mount_height_m = 0.3, pitch_down_deg = 25}");
     ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0) << complaint;
     reader.emplace(sequence);
@@ -75,7 +76,7 @@ TEST_F(Recordings, AVideoWithOdometryOnAnotherClockGivesTheSameDetections) {
                           cv::VideoWriter::fourcc('F', 'F', 'V', '1'), 1 / reader->Time(1),
                           reader->calibration().camera.Size());
     for (int i = 0; i < reader->FrameCount(); ++i) {
-      const Frame frame = reader->Read(i, {.colour = true});
+      const Frame frame = reader->ReadFrame(i, {.colour = true});
       video.write(frame.colour->bgr);
       const auto [x_m, y_m, yaw_rad] = frame.odom_from_base;
       csv += fmt::format("{},{},{},{}\r\n", Degrees(yaw_rad), 1000 * x_m, 1000 * y_m,
@@ -134,7 +135,7 @@ TEST_F(ProgramTest, AFisheyeIsSimulatedSavedAndUnderstoodByDetectors) {
 TEST_F(Recordings, FloatDepthBesideLargerColourGivesTheSameDetections) {
   for (const std::string extension : {"TIFF", "exr"}) {
     for (int i = 0; i < reader->FrameCount(); ++i) {
-      const Frame frame = reader->Read(i, {.colour = true, .depth = true});
+      const Frame frame = reader->ReadFrame(i, {.colour = true, .depth = true});
       cv::Mat larger;
       cv::resize(frame.colour->bgr, larger, {}, 2, 2);
       WriteImage(At(extension + "/rgb/") + fmt::format("{:06}.JPG", i), larger);
@@ -154,7 +155,7 @@ TEST_F(Recordings, DepthFromAWiderLensIsBroughtIntoTheColourView) {
   fs::copy(sequence / "gravity.txt", At("wide"));
   for (int i = 0; i < reader->FrameCount(); ++i) {
     cv::Mat wider;
-    cv::copyMakeBorder(reader->Read(i, {.depth = true}).depth->counts, wider, 0, 0, 40, 0,
+    cv::copyMakeBorder(reader->ReadFrame(i, {.depth = true}).depth->counts, wider, 0, 0, 40, 0,
                        cv::BORDER_REPLICATE);
     WriteImage(At("wide/depth/") + FrameFileName(i), wider);
   }
@@ -194,7 +195,7 @@ TEST_F(Recordings, ARowDroppedFromOneListShiftsNoOtherFrame) {
 
   WriteFile(sequence / "depth/000002.png", "damaged");
   EXPECT_EQ(Detect(sequence, "plane-contour", {"--depth-scale=5000"}), 3);
-  EXPECT_THAT(complaint, HasSubstr("1 failed"));
+  EXPECT_THAT(complaint, HasSubstr("Frames that failed: 1,"));
 }
 
 TEST_F(ProgramTest, OwnLabelsOnSomeFramesGiveARunWithoutFalseRates) {

@@ -1,5 +1,5 @@
-#include "bench/exec/command_files.h"
-#include "reports/record.h"
+#include "bench/hosts/exec/command_files.h"
+#include "reports/records/record.h"
 #include "tests/bench/faults.h"
 
 namespace stepbench {

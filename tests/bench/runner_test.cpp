@@ -1,9 +1,9 @@
-#include "bench/runner.h"
+#include "bench/run/runner.h"
 
 #include <set>
 
-#include "bench/suite.h"
-#include "core/parallel.h"
+#include "bench/catalogue.h"
+#include "core/os/parallel.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {
@@ -12,17 +12,17 @@ namespace {
 using Runner = ProgramTest;
 
 TEST_F(Runner, TheOrderOfPlaySaysNothingOfTheCondition) {
-  const Suite suite(SuiteFile("trials = 24\nrig.resolution_px = [64, 64]\nscene.variation = false\n"
-                              "sweep.scene.height_m = [0.02, 0.1]"),
-                    {});
+  const Suite suite =
+      LoadSuite(SuiteFile("trials = 24\nrig.resolution_px = [64, 64]\nscene.variation = false\n"
+                          "sweep.scene.height_m = [0.02, 0.1]"),
+                {});
   std::vector<TrialSpec> played;
   const Workload workload{.open = std::bind_front(&Suite::Simulate, &suite),
-                          .predictors = [&](const TrialSpec& spec) {
+                          .detectors = [&](const TrialSpec& spec) {
                             played.push_back(spec);
-                            return Predictors();
+                            return DetectorPools();
                           }};
-  std::ostringstream ignored;
-  Progress progress({ignored, ignored}, "", 72);
+  Progress progress(Observer::None(), "", 72);
   WithThreads(1, [&] { RunTrials(suite.Trials(), workload, progress); });
 
   ASSERT_EQ(played.size(), 72U);

@@ -1,6 +1,6 @@
 // Files as earlier versions stored them. They never change, and every version must open them.
 
-#include "bench/saved_masks.h"
+#include "bench/scoring/saved_masks.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {

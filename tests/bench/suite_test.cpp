@@ -1,6 +1,5 @@
-#include "bench/suite.h"
-
-#include "bench/suite_file.h"
+#include "bench/catalogue.h"
+#include "bench/suite/suite_file.h"
 #include "tests/bench/program.h"
 
 namespace stepbench {
@@ -9,13 +8,16 @@ namespace {
 using SuiteTest = ProgramTest;
 
 TEST_F(SuiteTest, EveryBuiltInSuiteLoads) {
-  for (const Resource& file : BuiltInSuites()) {
-    EXPECT_FALSE(Suite(std::filesystem::path(file.name).stem(), {}).Trials().empty()) << file.name;
+  EXPECT_LE(BuiltInSuites().size(), 12U);
+  for (const auto files = {BuiltInSuites(), BuiltInSuiteParts()};
+       const Resource& file : std::views::join(files)) {
+    EXPECT_FALSE(LoadSuite(std::filesystem::path(file.name).stem(), {}).Trials().empty())
+        << file.name;
   }
 }
 
 TEST_F(SuiteTest, ConditionsAreTheProductOfTheAxesAndHeightsShareControls) {
-  const Suite suite(
+  const Suite suite = LoadSuite(
       SuiteFile("trials = 3\n[sweep]\nscene.height_m = [0.02, 0.04]\nrig.speed_mps = [0.2, 0.3]"),
       {});
   const std::vector<stepbench::Setup>& setups = suite.experiments().at(0).setups;
@@ -27,7 +29,7 @@ TEST_F(SuiteTest, ConditionsAreTheProductOfTheAxesAndHeightsShareControls) {
 }
 
 TEST_F(SuiteTest, EachRunOfTheIpmPaperHasASceneOfItsOwn) {
-  const Suite suite("ipm-obstacles", {});
+  const Suite suite = LoadSuite("ipm-obstacles", {});
   std::set<double> distances_m;
   for (const TrialSpec& spec : suite.Trials()) {
     distances_m.insert(suite.Simulate(spec)->scene().hazard.distance_m);
@@ -38,7 +40,10 @@ TEST_F(SuiteTest, EachRunOfTheIpmPaperHasASceneOfItsOwn) {
 
 TEST_F(SuiteTest, SettingASweptKeyReplacesItsAxis) {
   const auto conditions = [](const std::string& assignment) {
-    return Suite("quick", Settings::FromArguments({assignment})).experiments().at(1).setups.size();
+    return LoadSuite("quick", Settings::FromArguments({assignment}))
+        .experiments()
+        .at(1)
+        .setups.size();
   };
   EXPECT_EQ(conditions("scene.height_m=0.05"), 1U);
   EXPECT_EQ(conditions("scene.height_m=[0.05, 0.1]"), 2U);
@@ -46,22 +51,22 @@ TEST_F(SuiteTest, SettingASweptKeyReplacesItsAxis) {
 }
 
 TEST_F(SuiteTest, ASavedSuiteMeansTheSame) {
-  const Suite suite("training-handheld", Settings::FromArguments({"seed=0"}));
+  const Suite suite = LoadSuite("training-handheld", Settings::FromArguments({"seed=0"}));
   SaveSuiteInRun(folder.path(), suite.Text());
-  const Suite again(At("suite.toml"), {});
+  const Suite again = LoadSuite(At("suite.toml"), {});
   EXPECT_EQ(again.experiments().at(0).toml, suite.experiments().at(0).toml);
   EXPECT_EQ(again.experiments().at(0).setups.back().world.rig.camera,
             suite.experiments().at(0).setups.back().world.rig.camera);
 }
 
 TEST_F(SuiteTest, AnOverrideOfASavedSuiteCarriesItsOwnDefaults) {
-  SaveSuiteInRun(folder.path(), Suite("quick-robot", {}).Text());
-  const Suite suite(At("suite.toml"), Settings::FromArguments({"rig.preset=handheld"}));
+  SaveSuiteInRun(folder.path(), LoadSuite("quick-robot", {}).Text());
+  const Suite suite = LoadSuite(At("suite.toml"), Settings::FromArguments({"rig.preset=handheld"}));
   EXPECT_EQ(suite.experiments().at(0).setups.at(0).world.rig.mount.height_m, 1.37);
 }
 
 TEST_F(SuiteTest, AKeyMayServeOnlySomeConditions) {
-  const Suite suite(
+  const Suite suite = LoadSuite(
       SuiteFile("scene.profile = 'rounded'\nsweep.scene.family = ['step-up', 'curb']"), {});
   EXPECT_THAT(suite.experiments().at(0).toml, testing::HasSubstr("\nprofile = \"rounded\""));
 }

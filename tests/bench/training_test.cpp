@@ -1,4 +1,5 @@
-#include "bench/tables/patch_paper.h"
+#include "bench/catalogue.h"
+#include "bench/papers/patch_paper.h"
 #include "bench/training/patch_mining.h"
 #include "bench/training/recipe.h"
 #include "detectors/patch_cnn/network_input.h"
@@ -35,7 +36,7 @@ class Training : public ProgramTest {
 };
 
 MiningFrame SmallStreet(const std::string& suite) {
-  const std::unique_ptr<Simulation> simulation = Suite(suite, {}).Simulate({});
+  const std::unique_ptr<Simulation> simulation = LoadSuite(suite, {}).Simulate({});
   return {simulation->Read(0, {.colour = true, .depth = true}, /*with_truth=*/true),
           simulation->calibration(), simulation->zone()};
 }
@@ -61,9 +62,8 @@ TEST_F(Training, EveryVariantsPatchIsWhatTheDetectorSees) {
   const MiningFrame street = SmallStreet(streets);
   PaperMining mining = DefaultMining();
   mining.counts = {0, 1, 0};
-  std::ostringstream quiet;
   SaveMasterPatches(At("patches"), MineMasterPatches({1, [&](int) { return std::vector{street}; }},
-                                                     mining, false, Random(1), {quiet, quiet}));
+                                                     mining, false, Random(1), Observer::None()));
   const cv::Point centre =
       PatchCentres(street, mining, {0, 1, 0}, Random(1).Fork(0UL).Fork(0UL))[1].at(0);
   constexpr std::array kChannels = {3, 4, 4, 5, 3};

@@ -1,7 +1,7 @@
 #include <opencv2/calib3d.hpp>
 
-#include "core/camera_file.h"
-#include "core/files.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/os/files.h"
 #include "core/units.h"
 #include "tests/support.h"
 
@@ -65,9 +65,10 @@ TEST(Calibration, OneLensIsTheSameUnderEveryToolsNames) {
   for (const std::string& text : std::vector<std::string>{
            AfterMatrix("distCoeffs: {rows: 4, cols: 1, data: [-0.2, 0.05, 0.001, 0]}"),
            AfterMatrix("dist: [[-0.2, 0.05, 0.001, 0, 0]]\nboard: {width: 9, height: 6}"),
-           "height: 480\nwidth: 640\ndistortion_model: \"plumb_bob\"\nD: [-0.2, 0.05, 0.001, 0, "
-           "0]\n"
-           "K: [400, 0, 322, 0, 410, 238, 0, 0, 1]\nroi: {x_offset: 0, height: 0, width: 0}\n---\n",
+           std::string("height: 480\nwidth: 640\ndistortion_model: \"plumb_bob\"\n"
+                       "D: [-0.2, 0.05, 0.001, 0, 0]\n"
+                       "K: [400, 0, 322, 0, 410, 238, 0, 0, 1]\nroi: {x_offset: 0, height: 0, "
+                       "width: 0}\n---\n"),
            "cam0:\n  camera_model: pinhole\n  intrinsics: [400, 410, 322, 238]\n"
            "  distortion_model: radtan\n  distortion_coeffs: [-0.2, 0.05, 0.001, 0]\n"
            "  resolution: [640, 480]\n  T_cam_imu: [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, "
@@ -108,6 +109,7 @@ TEST(Calibration, WhatMayDescribeTheLensIsNeverPassedOver) {
   for (const auto& [lines, cause] : std::vector<std::pair<std::string, std::string>>{
            {"radial_distortion: [-0.2, 0.05]", "radial_distortion"},
            {"kc: [-0.2, 0.05, 0, 0, 0]", "kc"},
+           {"skew: 20", "no skew"},
            {"D: [0.1, 0, 0, 0]\nk3: 0.2", "k3"},
            {"D: [0.1, 0, 0, 0]\ndist: [0.2, 0, 0, 0]", "differ"},
            {"distortion_model: fov\nD: [0.9]", "fov"},

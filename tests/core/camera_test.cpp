@@ -1,8 +1,8 @@
 #include "core/camera.h"
 
-#include "core/camera_file.h"
-#include "core/files.h"
 #include "core/frame.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/os/files.h"
 #include "core/units.h"
 #include "tests/support.h"
 

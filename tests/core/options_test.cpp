@@ -1,6 +1,6 @@
-#include "core/options.h"
+#include "core/config/options.h"
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/support.h"
 
 namespace stepbench {

@@ -5,10 +5,10 @@ extern "C" {
 #include <libavformat/avformat.h>
 }
 
-#include "core/files.h"
-#include "core/image_file.h"
-#include "core/recording/label_image.h"
-#include "core/recording/recording.h"
+#include "core/io/image_file.h"
+#include "core/io/recording/label_image.h"
+#include "core/io/recording/recording.h"
+#include "core/os/files.h"
 #include "tests/support.h"
 
 namespace stepbench {

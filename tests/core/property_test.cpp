@@ -1,12 +1,13 @@
 #include "tests/property.h"
 
-#include "core/camera_file.h"
-#include "core/files.h"
-#include "core/json.h"
+#include "core/config/settings.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/io/json.h"
+#include "core/io/recording/pose_file.h"
+#include "core/io/table_file.h"
+#include "core/os/files.h"
 #include "core/packed_image.h"
 #include "core/pose.h"
-#include "core/settings.h"
-#include "core/table_file.h"
 #include "core/units.h"
 
 namespace stepbench {
@@ -75,9 +76,9 @@ TEST(Property, APoseSurvivesItsLine) {
     const PlanarPose planar =
         PlanarPose{random.Spread(1000), random.Spread(1000), random.Spread(3.14)}.Quantised();
     const auto reread = [](const Eigen::Isometry3d& pose) {
-      std::string line = PoseLine(0, pose);
-      line.pop_back();
-      return TableRow{SplitFields(line)}.Pose();
+      const TemporaryFolder folder;
+      WriteFile(folder / "poses.txt", PoseLine(0, pose));
+      return ReadPoseFile(folder / "poses.txt").track.At(0).value();
     };
     EXPECT_EQ(PlanarPose::Of(reread(planar.Isometry())).Quantised(), planar);
 

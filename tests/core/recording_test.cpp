@@ -1,13 +1,13 @@
-#include "core/recording/recording.h"
+#include "core/io/recording/recording.h"
 
 #include <limits>
 
-#include "core/camera_file.h"
-#include "core/files.h"
-#include "core/image_file.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/io/image_file.h"
+#include "core/io/recording/image_list.h"
+#include "core/io/recording/pose_file.h"
+#include "core/os/files.h"
 #include "core/pose.h"
-#include "core/recording/image_list.h"
-#include "core/recording/pose_file.h"
 #include "core/units.h"
 #include "tests/support.h"
 

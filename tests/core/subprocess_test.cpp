@@ -1,10 +1,10 @@
-#include "core/subprocess.h"
+#include "core/os/subprocess.h"
 
 #include <csignal>
 
 #include <unistd.h>
 
-#include "core/blender.h"
+#include "core/os/blender.h"
 #include "tests/processes.h"
 
 namespace stepbench {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "core/image_file.h"
+#include "core/io/image_file.h"
 #include "core/units.h"
 #include "detectors/detector.h"
 

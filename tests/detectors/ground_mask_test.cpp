@@ -1,9 +1,9 @@
 #include "detectors/ground_mask/ground_mask.h"
 
-#include "core/files.h"
-#include "core/parallel.h"
-#include "detectors/ground_mask/mask_network.h"
+#include "core/os/files.h"
+#include "core/os/parallel.h"
 #include "detectors/patch_cnn/patch_cnn.h"
+#include "detectors/torch.h"
 #include "tests/detectors/depth_scenes.h"
 #include "tests/support.h"
 
@@ -28,13 +28,15 @@ MaskExample BlueGround(Random random) {
 }
 
 TEST(MaskNetwork, LearnsAndGivesTheSameBitsOnOneThread) {
+  SKIP_WITHOUT_TORCH();
   const auto train = [] {
-    return TrainMaskNetwork(BlueGround, {.updates = 30, .batch = 6}, Random(1, Use::kTraining));
+    return Torch().train_mask_network(BlueGround, {.updates = 30, .batch = 6},
+                                      Random(1, Use::kTraining), {});
   };
   const MaskWeights weights = train();
   for (int seed = 0; seed < 4; ++seed) {
     const auto [bgr, ground] = BlueGround(Random(seed));
-    EXPECT_LT(cv::countNonZero(SegmentGround(weights, bgr, bgr.size()) != ground), 150);
+    EXPECT_LT(cv::countNonZero(Torch().segment_ground(weights, bgr, bgr.size()) != ground), 150);
   }
   OnOneThread([&] { EXPECT_TRUE(train() == weights); });
 }

@@ -3,12 +3,13 @@
 #include <Eigen/Eigenvalues>
 #include <tbb/task_arena.h>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "detectors/common/point_cloud.h"
 #include "detectors/patch_cnn/dense_network.h"
 #include "detectors/patch_cnn/network_input.h"
 #include "detectors/patch_cnn/normals.h"
 #include "detectors/patch_cnn/training.h"
+#include "detectors/torch.h"
 #include "tests/detectors/depth_scenes.h"
 #include "tests/support.h"
 
@@ -99,6 +100,7 @@ TEST(NetworkInput, DoesNotDependOnTheAreaAndRepeatsTheBorder) {
 }
 
 TEST(DenseNetwork, EqualsPatchByPatchOnAll64Phases) {
+  SKIP_WITHOUT_TORCH();
   for (const Architecture architecture : {Architecture::OfVariant(5), Architecture::OfVariant(9)}) {
     const Weights weights = BusyWeights(architecture);
     const int side = architecture.patch_px;
@@ -112,7 +114,8 @@ TEST(DenseNetwork, EqualsPatchByPatchOnAll64Phases) {
       patches.push_back(input({seam.x + i % 8, i / 8, side, side}));
     }
     const cv::Mat expected(8, 8, CV_32FC3);
-    std::ranges::copy(ClassifyPatches(weights, patches), reinterpret_cast<Logits*>(expected.data));
+    std::ranges::copy(Torch().classify_patches(weights, patches),
+                      reinterpret_cast<Logits*>(expected.data));
     EXPECT_LT(cv::norm(dense(seam), expected, cv::NORM_INF), 1e-4);
     EXPECT_GT(cv::norm(dense(seam + cv::Point(1, 0)), expected, cv::NORM_INF), 0.1);
   }
@@ -144,6 +147,7 @@ TEST(Weights, SurviveSavingAndRefuseDamage) {
 }
 
 TEST(TrainNetwork, LearnsAndGivesTheSameBitsOnOneThread) {
+  SKIP_WITHOUT_TORCH();
   const auto training = TintedPatches(120, Random(4));
   const auto validation = TintedPatches(30, Random(5));
   for (const bool padded : {false, true}) {
@@ -159,6 +163,7 @@ TEST(TrainNetwork, LearnsAndGivesTheSameBitsOnOneThread) {
 }
 
 TEST(LossGradient, MatchesFiniteDifferencesInEveryLayer) {
+  SKIP_WITHOUT_TORCH();
   for (const Architecture& architecture :
        {Architecture(), Architecture{.padded = true}, Architecture::OfVariant(9)}) {
     std::vector<LabelledPatch> batch;
@@ -168,7 +173,7 @@ TEST(LossGradient, MatchesFiniteDifferencesInEveryLayer) {
                        static_cast<PatchClass>(i % 3)});
     }
     const Weights weights = BusyWeights(architecture);
-    const Gradient gradient = LossGradient(weights, batch);
+    const Gradient gradient = Torch().loss_gradient(weights, batch);
     for (int layer = 0; layer < 4; ++layer) {
       for (const auto part : {&LayerWeights::kernel, &LayerWeights::bias}) {
         const std::vector<float>& slope = gradient.layers[layer].*part;
@@ -186,6 +191,7 @@ TEST(LossGradient, MatchesFiniteDifferencesInEveryLayer) {
 }
 
 TEST(TrainNetwork, ResumesToTheSameBits) {
+  SKIP_WITHOUT_TORCH();
   const TemporaryFolder folder;
   const auto patches = TintedPatches(30, Random(4));
   std::vector<int> epochs;
@@ -219,14 +225,15 @@ DetectorFactory PatchCnnWith(const Weights& weights) {
 }
 
 TEST(PatchCnn, ScoresEachPixelOfTheZoneByItsOwnPatch) {
+  SKIP_WITHOUT_TORCH();
   const Weights weights = BusyWeights({});
   const StepView view = StepView::Robot(0.02);
   Frame frame = view.Render();
   const cv::Mat1b score = view.Detect(PatchCnnWith(weights), frame).score;
   for (int row = 185; row < 230; row += 3) {
     const cv::Mat patch = NetworkInput(frame, InputArea(weights.architecture, {40, row, 1, 1}));
-    EXPECT_NEAR(score(row, 40), 255 * StepProbability(ClassifyPatches(weights, {&patch, 1})[0]),
-                0.6);
+    EXPECT_NEAR(score(row, 40),
+                255 * StepProbability(Torch().classify_patches(weights, {&patch, 1})[0]), 0.6);
   }
   EXPECT_EQ(cv::countNonZero(score.rowRange(0, 160)), 0);
   frame.depth->counts = 0;

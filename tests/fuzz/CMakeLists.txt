@@ -11,14 +11,16 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
   # Clang cannot parse LibTorch's headers, so these two folders give only their parsers. The simulator,
   # which only the writing of a dataset calls, is left unresolved.
   set(parsers
-    bench/dataset.cpp bench/detector_list.cpp bench/exec/protocol.cpp bench/saved_masks.cpp
-    bench/suite_file.cpp bench/sweep.cpp
+    bench/dataset/dataset.cpp bench/hosts/detector_list.cpp bench/hosts/exec/protocol.cpp
+    bench/scoring/saved_masks.cpp bench/suite/suite_file.cpp bench/suite/sweep.cpp
     detectors/ground_mask/mask_weights.cpp detectors/patch_cnn/weights.cpp)
   list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
   add_executable(stepbench_fuzz ${parsers})
   file(GLOB suites ${PROJECT_SOURCE_DIR}/bench/suites/*.toml)
   stepbench_embed(stepbench_fuzz BuiltInSuites ${suites})
+  file(GLOB parts ${PROJECT_SOURCE_DIR}/bench/suites/parts/*.toml)
+  stepbench_embed(stepbench_fuzz BuiltInSuiteParts ${parts})
   target_link_libraries(stepbench_fuzz PRIVATE
-    stepbench_fuzz_main stepbench_fuzz_targets stepbench_reports nlohmann_json::nlohmann_json)
+    stepbench_fuzz_main stepbench_fuzz_targets stepbench_readers stepbench_reports)
   target_link_options(stepbench_fuzz PRIVATE -fsanitize=fuzzer LINKER:--unresolved-symbols=ignore-all)
 endif()

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "core/os/files.h"
 #include "tests/fuzz/targets.h"
 
 namespace stepbench {

@@ -6,24 +6,24 @@
 #include <tuple>
 #include <vector>
 
-#include "bench/dataset.h"
-#include "bench/exec/protocol.h"
-#include "bench/saved_masks.h"
-#include "bench/suite_file.h"
-#include "bench/sweep.h"
-#include "core/camera_file.h"
+#include "bench/dataset/dataset.h"
+#include "bench/hosts/exec/protocol.h"
+#include "bench/scoring/saved_masks.h"
+#include "bench/suite/suite_file.h"
+#include "bench/suite/sweep.h"
 #include "core/error.h"
-#include "core/files.h"
-#include "core/npy_file.h"
-#include "core/recording/image_list.h"
-#include "core/recording/pose_file.h"
-#include "core/subprocess.h"
-#include "core/table_file.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/io/npy_file.h"
+#include "core/io/recording/image_list.h"
+#include "core/io/recording/pose_file.h"
+#include "core/io/table_file.h"
+#include "core/os/files.h"
+#include "core/os/subprocess.h"
 #include "detectors/ground_mask/mask_weights.h"
 #include "detectors/patch_cnn/weights.h"
 #include "reports/gate/baseline.h"
-#include "reports/record.h"
-#include "reports/run_info.h"
+#include "reports/records/record.h"
+#include "reports/records/run_info.h"
 
 namespace stepbench {
 namespace {
@@ -60,7 +60,9 @@ void RefusePaths(std::string_view text) {
 
 void FuzzTable(const std::string& bytes, const fs::path& scratch) {
   for (const TableRow& row : ReadTable(Written(scratch / "table.txt", bytes))) {
-    std::ignore = row.Pose();
+    for (std::size_t column = 0; column < 8; ++column) {
+      std::ignore = row.Number(column);
+    }
   }
 }
 

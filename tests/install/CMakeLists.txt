@@ -15,3 +15,7 @@ endif()
 configure_file(../../examples/registered.cpp registered.cpp COPYONLY)
 add_executable(my_bench ${PROJECT_BINARY_DIR}/registered.cpp)
 target_link_libraries(my_bench PRIVATE stepbench::stepbench)
+
+configure_file(../../examples/robot.cpp robot.cpp COPYONLY)
+add_executable(my_robot ${PROJECT_BINARY_DIR}/robot.cpp)
+target_link_libraries(my_robot PRIVATE stepbench::detectors)

@@ -1,8 +1,8 @@
-#include "reports/approach.h"
+#include "reports/analysis/approach.h"
 
 #include <gtest/gtest.h>
 
-#include "reports/drives.h"
+#include "reports/analysis/drives.h"
 #include "reports/gate/figures.h"
 #include "tests/reports/records.h"
 
@@ -23,7 +23,7 @@ TrialRecord FoundWithin(double distance_m, bool in_control_too = false) {
 // 10 m, with a frame every 10 cm.
 TrialRecord DriveWith(const std::function<bool(int)>& marks) {
   TrialRecord record = TrialWith({});
-  record.stop_spacing_m = 0.95;
+  record.long_drive = LongDrive{0.95};
   for (int index = 0; index <= 100; ++index) {
     FrameRecord& frame = record.control_frames.emplace_back(FrameWith(index, 0));
     frame.travelled_m = 0.1 * index;

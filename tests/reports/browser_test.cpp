@@ -1,10 +1,10 @@
 // Opens a report in headless Chromium, where browser_probe.js uses it as a reader would.
 
-#include "core/image_file.h"
-#include "core/json.h"
-#include "core/subprocess.h"
-#include "reports/clips.h"
-#include "reports/report.h"
+#include "core/io/image_file.h"
+#include "core/io/json.h"
+#include "core/os/subprocess.h"
+#include "reports/pages/report.h"
+#include "reports/records/clips.h"
 #include "tests/reports/records.h"
 #include "tests/support.h"
 

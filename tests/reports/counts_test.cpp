@@ -1,6 +1,6 @@
 // Every count that a row shows is the count that its figures used.
 
-#include "reports/summary.h"
+#include "reports/analysis/summary.h"
 #include "tests/reports/records.h"
 #include "tests/support.h"
 

@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "reports/gate/compare.h"
 #include "tests/reports/gate_runs.h"
 

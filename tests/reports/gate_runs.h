@@ -61,11 +61,11 @@ inline std::vector<TrialRecord> MadeUpRecords(const MadeUpDetector& detector, co
     for (int height = 0; height < 4; ++height) {
       TrialRecord& record = records.emplace_back(TrialWith({}, control, trial, height));
       record.detector = detector.name;
-      record.control_only = trial >= detector.trials;
+      record.unplayed = trial >= detector.trials;
       const double recall = detector.recall.at(height) + recall_shift + 0.07 * luck.Normal();
       const double precision =
           std::clamp(detector.precision + precision_shift + 0.05 * luck.Normal(), 0.0, 1.0);
-      for (int i = 0; i < kFrames && !record.control_only; ++i) {
+      for (int i = 0; i < kFrames && !record.unplayed; ++i) {
         const double found = std::clamp(recall + luck.Spread(0.15), 0.0, 1.0);
         FrameRecord& frame = record.frames.emplace_back(
             FrameWith(i, static_cast<int>(std::lround(10 * found)),
@@ -78,7 +78,7 @@ inline std::vector<TrialRecord> MadeUpRecords(const MadeUpDetector& detector, co
         }
       }
       const double sight_m = detector.sight_m + 0.3 * (recall - detector.recall.at(height));
-      for (int i = 0; i < 15 && !record.control_only; ++i) {
+      for (int i = 0; i < 15 && !record.unplayed; ++i) {
         const double distance_m = 1.2 - 0.07 * i;
         record.approach.push_back({i, i / 5.0, distance_m, distance_m < sight_m});
       }

@@ -3,12 +3,12 @@
 #include <gmock/gmock.h>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "core/os/files.h"
+#include "reports/analysis/permutation.h"
 #include "reports/gate/baseline.h"
 #include "reports/gate/compare.h"
-#include "reports/gate/escape.h"
-#include "reports/gate/permutation.h"
-#include "reports/gate/writers.h"
+#include "reports/pages/escape.h"
+#include "reports/pages/verdict_pages.h"
 #include "tests/reports/gate_runs.h"
 
 namespace stepbench {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/random.h"
-#include "reports/height_fit.h"
+#include "reports/analysis/height_fit.h"
 
 namespace stepbench {
 

@@ -1,10 +1,10 @@
-#include "reports/min_height.h"
+#include "reports/analysis/min_height.h"
 
 #include <iostream>
 
 #include <gmock/gmock.h>
 
-#include "reports/peaked_fit.h"
+#include "reports/analysis/peaked_fit.h"
 #include "tests/reports/known_curves.h"
 #include "tests/reports/records.h"
 
@@ -93,7 +93,7 @@ TEST(MinHeight, ExtraControlsCountForFalseStopsAlone) {
   std::vector<TrialRecord> records = RecordsWithHits({0, 10}, 10);
   for (int trial = 10; trial < 40; ++trial) {
     records.push_back(TrialWith({}, {FrameWith(0, 0)}, trial));
-    records.back().control_only = true;
+    records.back().unplayed = true;
     records.back().control_frames[0].false_blob = true;
   }
   const MinHeight fit = MinHeights(records).at(0);

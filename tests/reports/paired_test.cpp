@@ -1,9 +1,9 @@
-#include "reports/paired.h"
+#include "reports/analysis/paired.h"
 
 #include <numeric>
 
 #include "core/random.h"
-#include "reports/statistics.h"
+#include "reports/analysis/statistics.h"
 #include "tests/reports/records.h"
 #include "tests/support.h"
 

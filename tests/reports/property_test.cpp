@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include "core/files.h"
+#include "core/os/files.h"
 #include "reports/gate/baseline.h"
 #include "reports/gate/compare.h"
-#include "reports/gate/escape.h"
-#include "reports/summary_json.h"
+#include "reports/pages/escape.h"
+#include "reports/pages/summary_json.h"
 #include "tests/reports/gate_runs.h"
 
 namespace stepbench {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reports/record.h"
+#include "reports/records/record.h"
 
 namespace stepbench {
 

@@ -1,8 +1,8 @@
-#include "reports/report.h"
+#include "reports/pages/report.h"
 
-#include "core/json.h"
-#include "reports/clip_choice.h"
-#include "reports/run_info.h"
+#include "core/io/json.h"
+#include "reports/analysis/clip_choice.h"
+#include "reports/records/run_info.h"
 #include "tests/reports/records.h"
 #include "tests/support.h"
 

@@ -1,4 +1,4 @@
-#include "reports/statistics.h"
+#include "reports/analysis/statistics.h"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
-#include "reports/summary.h"
+#include "reports/analysis/summary.h"
 
 #include <sstream>
 
-#include "reports/outcome.h"
-#include "reports/text_table.h"
+#include "reports/analysis/outcome.h"
+#include "reports/pages/text_table.h"
 #include "tests/reports/records.h"
 #include "tests/support.h"
 

@@ -1,5 +1,5 @@
-#include "core/image_file.h"
-#include "core/json.h"
+#include "core/io/image_file.h"
+#include "core/io/json.h"
 #include "scenes/import/model.h"
 #include "tests/scenes/mesh_files.h"
 

@@ -1,5 +1,5 @@
-#include "core/image_file.h"
-#include "core/subprocess.h"
+#include "core/io/image_file.h"
+#include "core/os/subprocess.h"
 #include "scenes/import/image_material.h"
 #include "scenes/import/model.h"
 #include "tests/scenes/mesh_files.h"

@@ -53,11 +53,11 @@ TEST(MeshWorld, TheStepRestsOnTheModelsGround) {
   EXPECT_EQ(scene.objects[0].label, kGround);
   EXPECT_EQ(scene.objects[1].label, kBackdrop);
   EXPECT_NEAR(scene.objects[1].mesh->Bounds().max().z(), 9 - 7.08, 1e-5);
-  ASSERT_EQ(scene.hazard.lip.size(), 2);
-  for (int end = 0; end < 2; ++end) {
-    const Vector3d foot = scene.hazard.footprint[end];
-    EXPECT_NEAR(foot.z(), -foot.x() / 50, 1e-5);
-    EXPECT_TRUE((scene.hazard.lip[end] - foot).isApprox(Vector3d(0, 0, 0.05), 1e-9));
+  const Polyline& foot = scene.hazard.footprint;
+  for (const auto& [below, lip] : {std::pair(foot.front(), scene.hazard.lip.back()),
+                                   std::pair(foot.back(), scene.hazard.lip.front())}) {
+    EXPECT_NEAR(below.z(), -below.x() / 50, 1e-5);
+    EXPECT_TRUE((lip - below).isApprox(Vector3d(0, 0, 0.05), 1e-9));
   }
 }
 

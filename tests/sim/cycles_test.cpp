@@ -1,7 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
-#include "core/files.h"
-#include "core/parallel.h"
+#include "core/os/files.h"
+#include "core/os/parallel.h"
 #include "core/units.h"
 #include "sim/embree/embree_renderer.h"
 #include "tests/processes.h"

@@ -1,4 +1,4 @@
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "core/units.h"
 #include "sim/depth/noise_field.h"
 #include "tests/sim/depth_planes.h"

@@ -1,5 +1,5 @@
-#include "core/camera_file.h"
-#include "core/files.h"
+#include "core/io/calibration/camera_file.h"
+#include "core/os/files.h"
 #include "core/units.h"
 #include "sim/embree/embree_renderer.h"
 #include "tests/sim/simulate.h"

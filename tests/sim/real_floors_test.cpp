@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
-#include "core/image_file.h"
+#include "core/io/image_file.h"
 #include "tests/sim/depth_planes.h"
 
 namespace stepbench {

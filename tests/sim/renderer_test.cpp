@@ -1,4 +1,4 @@
-#include "core/parallel.h"
+#include "core/os/parallel.h"
 #include "core/units.h"
 #include "sim/embree/embree_renderer.h"
 #include "tests/sim/simulate.h"

@@ -6,7 +6,7 @@
 #include "bench/micro/image_error.h"
 #include "bench/micro/opengl/rasteriser.h"
 #include "bench/micro/side_by_side.h"
-#include "core/image_file.h"
+#include "core/io/image_file.h"
 #include "scenes/textures.h"
 
 namespace stepbench {

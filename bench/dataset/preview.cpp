@@ -1,0 +1,102 @@
+#include <cmath>
+#include <numeric>
+
+#include "bench/catalogue.h"
+#include "bench/output/output_file.h"
+#include "bench/progress.h"
+#include "bench/scoring/overlay.h"
+#include "core/io/image_file.h"
+
+namespace stepbench {
+namespace {
+
+constexpr int kCellPx = 320;
+constexpr int kCaptionPx = 18;
+
+// Takes experiments in turn. Within one, both the trial and the condition change from cell to cell.
+std::vector<TrialSpec> SheetTrials(const Suite& suite, int count) {
+  const int experiments = static_cast<int>(suite.experiments().size());
+  std::vector<TrialSpec> specs;
+  for (int e = 0; e < experiments; ++e) {
+    const Experiment& experiment = suite.experiments()[e];
+    const int conditions = static_cast<int>(experiment.setups.size());
+    const int trials = experiment.setups.front().trials;
+    const int cells = std::min((count + experiments - 1 - e) / experiments, conditions * trials);
+    for (int i = 0; i < cells; ++i) {
+      const int c = (i + i / std::lcm(conditions, trials)) % conditions;
+      specs.push_back({experiment.name, e, experiment.setups[c].condition, c, 0,
+                       experiment.setups[c].first_trial + i % trials});
+    }
+  }
+  return specs;
+}
+
+cv::Mat3b SheetCell(const Suite& suite, const TrialSpec& spec, const std::string& show) {
+  const std::unique_ptr<Simulation> simulation = suite.Simulate(spec);
+  const SequenceTruth truth = simulation->Truth();
+  const Capture capture =
+      simulation->Read(truth.ExampleFrame(), {.colour = show != "depth", .depth = true}, true);
+  cv::Mat3b picture =
+      show == "depth" ? DepthPicture(*capture.frame.depth) : capture.frame.colour->bgr;
+  if (show == "truth") {
+    picture = DrawScored(picture, cv::Mat1b::zeros(picture.size()),
+                         {*capture.truth, truth.tasks.front()});
+  }
+
+  std::string caption = fmt::format("#{}", spec.trial);
+  for (const auto& [key, value] : spec.condition) {
+    caption +=
+        key == kHeightKey ? fmt::format("  {:g} cm", 100 * *value.Number()) : "  " + value.Text();
+  }
+  cv::Mat3b cell;
+  cv::copyMakeBorder(Shrunk(picture, kCellPx), cell, 2, kCaptionPx, 2, 2, cv::BORDER_CONSTANT,
+                     cv::Scalar::all(255));
+  cv::putText(cell, caption, {4, cell.rows - 5}, cv::FONT_HERSHEY_SIMPLEX, 0.4, cv::Scalar::all(40),
+              1, cv::LINE_AA);
+  return cell;
+}
+
+// Left to right, as text is set.
+cv::Mat3b LayOutSheet(const std::vector<cv::Mat3b>& cells) {
+  const int width = cells.front().cols * static_cast<int>(std::ceil(std::sqrt(1.5 * cells.size())));
+  std::vector<cv::Rect> places;
+  cv::Rect used;
+  cv::Point next;
+  for (const cv::Mat3b& cell : cells) {
+    if (next.x + cell.cols > width) {
+      next = {0, used.height};
+    }
+    used |= places.emplace_back(next, cell.size());
+    next.x += cell.cols;
+  }
+  cv::Mat3b sheet(used.size(), cv::Vec3b::all(255));
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    cells[i].copyTo(sheet(places[i]));
+  }
+  return sheet;
+}
+
+}  // namespace
+
+int Preview(const PreviewOptions& options, Observer& observer) {
+  RequireWithin("--count", options.count, 1, 400);
+  if (options.show != "colour" && options.show != "depth" && options.show != "truth") {
+    throw InputError("--show is {}, but must be colour, depth or truth.", options.show);
+  }
+  const Suite suite = LoadSuite(options.suite.name, options.suite.overrides);
+  const OutputOptions output = OutputOf(options.output, {options.suite});
+  RequireImageFormat(output.path);
+  PrepareOutputFile(output, FileFormat::kPicture);
+  const std::vector<TrialSpec> specs = SheetTrials(suite, options.count);
+  std::vector<cv::Mat3b> cells(specs.size());
+  Progress progress(observer, "Frames", specs.size());
+  ParallelFor(static_cast<int>(specs.size()), [&](int i) {
+    cells[i] = SheetCell(suite, specs[i], options.show);
+    progress.Advance();
+  });
+  WriteOutputFile(output, FileFormat::kPicture,
+                  EncodeImage(output.path.extension(), LayOutSheet(cells)));
+  return static_cast<int>(cells.size());
+}
+
+}  // namespace stepbench

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "reports/analysis/min_height.h"
+#include "reports/analysis/outcome.h"
+
+namespace stepbench {
+
+// Trials with the same number are the same scene, at whichever heights it was played.
+struct HeightTrial {
+  double height_m = 0;
+  int trial = 0;
+  TrialOutcome outcome;
+};
+
+// Fills in all but the names and the condition. Gives none if no trial had a hazard to find.
+[[nodiscard]] std::optional<MinHeight> FitMinHeight(std::span<const HeightTrial> trials);
+
+}  // namespace stepbench
