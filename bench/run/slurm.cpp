@@ -25,7 +25,7 @@ namespace {
 constexpr int kMostSubmissions = 4;  // Of one shard.
 
 std::string QuotedForJob(const std::string& word) {
-  return "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
+  return fmt::format("'{}'", boost::replace_all_copy(word, "'", R"('\'')"));
 }
 
 // The same command for one shard, as a shell script.

@@ -1,6 +1,6 @@
+#include "core/simd.h"
 #include "detectors/patch_cnn/dense_rows.h"
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "detectors/patch_cnn/dense_rows_simd.cpp"
 #include <hwy/foreach_target.h>
