@@ -68,7 +68,8 @@ function(stepbench_embed target function)
     string(MAKE_C_IDENTIFIER "stepbench_${function}_${name}" symbol)
     string(APPEND assembly
       "asm(R\"(.pushsection .rodata\n${symbol}: .incbin \"${file}\"\n${symbol}_end: .popsection)\");\n"
-      "extern \"C\" const char ${symbol}[], ${symbol}_end[];\n")
+      # Unless they are hidden, Arm's linker gives both labels the address of their section.
+      "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[], ${symbol}_end[];\n")
     string(APPEND entries "{\"${name}\", {${symbol}, ${symbol}_end}},\n")
   endforeach()
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
