@@ -1,6 +1,6 @@
-#include "bench/catalogue.h"
-
 #include <ranges>
+
+#include "bench/catalogue.h"
 #include "bench/cli/terminal.h"
 #include "bench/training/recipe.h"
 #include "core/error.h"
