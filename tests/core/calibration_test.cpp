@@ -65,17 +65,31 @@ TEST(Calibration, OneLensIsTheSameUnderEveryToolsNames) {
   for (const std::string& text : std::vector<std::string>{
            AfterMatrix("distCoeffs: {rows: 4, cols: 1, data: [-0.2, 0.05, 0.001, 0]}"),
            AfterMatrix("dist: [[-0.2, 0.05, 0.001, 0, 0]]\nboard: {width: 9, height: 6}"),
-           std::string("height: 480\nwidth: 640\ndistortion_model: \"plumb_bob\"\n"
-                       "D: [-0.2, 0.05, 0.001, 0, 0]\n"
-                       "K: [400, 0, 322, 0, 410, 238, 0, 0, 1]\nroi: {x_offset: 0, height: 0, "
-                       "width: 0}\n---\n"),
-           "cam0:\n  camera_model: pinhole\n  intrinsics: [400, 410, 322, 238]\n"
-           "  distortion_model: radtan\n  distortion_coeffs: [-0.2, 0.05, 0.001, 0]\n"
-           "  resolution: [640, 480]\n  T_cam_imu: [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, "
-           "0, 0, 1]]",
-           "Camera.type: PinHole\nCamera.fx: 400\nCamera.fy: 410\nCamera.cx: 322\nCamera.cy: 238\n"
-           "Camera.k1: -0.2\nCamera.k2: 0.05\nCamera.p1: 0.001\nCamera.width: 640\nCamera.height: "
-           "480",
+           R"(height: 480
+width: 640
+distortion_model: "plumb_bob"
+D: [-0.2, 0.05, 0.001, 0, 0]
+K: [400, 0, 322, 0, 410, 238, 0, 0, 1]
+roi: {x_offset: 0, height: 0, width: 0}
+---
+)",
+           R"(cam0:
+  camera_model: pinhole
+  intrinsics: [400, 410, 322, 238]
+  distortion_model: radtan
+  distortion_coeffs: [-0.2, 0.05, 0.001, 0]
+  resolution: [640, 480]
+  T_cam_imu: [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])",
+           R"(Camera.type: PinHole
+Camera.fx: 400
+Camera.fy: 410
+Camera.cx: 322
+Camera.cy: 238
+Camera.k1: -0.2
+Camera.k2: 0.05
+Camera.p1: 0.001
+Camera.width: 640
+Camera.height: 480)",
            R"({"width": 640, "height": 480, "fx": 400, "fy": 410, "ppx": 322, "ppy": 238,
                "model": "distortion.brown_conrady", "coeffs": [-0.2, 0.05, 0.001, 0, 0]})"}) {
     EXPECT_EQ(CameraOfText(text), WithLens({-0.2, 0.05, 0.001})) << text;
