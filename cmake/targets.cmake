@@ -57,6 +57,14 @@ function(stepbench_sources target)
   # Highway compiles these once for each instruction set, by including them in themselves.
   list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  # The checks left out take each vector's address, which moves it from a register to the stack and
+  # slows a kernel a hundredfold. Every access to a buffer is still checked.
+  if(CMAKE_BUILD_TYPE STREQUAL Sanitize)
+    set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS
+      -O3 -fno-sanitize-address-use-after-scope
+      -fno-sanitize=null,alignment,object-size,pointer-overflow,bounds
+      --param=asan-instrumentation-with-call-threshold=100000)
+  endif()
 endfunction()
 
 # Compiles files into `target`, and defines `std::vector<Resource> <function>()` to list them.
