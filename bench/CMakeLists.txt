@@ -4,7 +4,7 @@ set_target_properties(stepbench_bench PROPERTIES EXPORT_NAME stepbench)
 stepbench_sources(stepbench_bench *.cpp EXCLUDE "micro/|cli/main.cpp")
 target_link_libraries(stepbench_bench
   PUBLIC stepbench_sim stepbench_detectors stepbench_reports
-  PRIVATE hwy::hwy)
+  PRIVATE hwy::hwy opencv_video)
 
 file(GLOB suites CONFIGURE_DEPENDS suites/*.toml)
 stepbench_embed(stepbench_bench BuiltInSuites ${suites})

@@ -98,6 +98,29 @@ struct ScoreOptions {
 };
 RunResult Score(const ScoreOptions& options, Observer& observer = Observer::None());
 
+struct FitOptions {
+  std::filesystem::path frames;  // A recording of a plain floor.
+  RecordingOptions recording;
+  Settings overrides;  // rig.depth, if the kind of sensor is known; and score.range_m.
+  Destination output;
+};
+struct FitResult {
+  Settings rig;
+  std::vector<std::string> found;  // In sentences.
+  std::vector<std::string> undetermined;
+  std::filesystem::path picture;
+};
+FitResult Fit(const FitOptions& options);
+
+struct ValidateOptions {
+  std::filesystem::path frames;
+  RecordingOptions recording;
+  std::string rig;  // A suite. Without one, the rig is fitted to the first half of the frames.
+  Settings overrides;
+  Destination output;
+};
+RunResult Validate(const ValidateOptions& options, Observer& observer = Observer::None());
+
 struct ReplayOptions {
   std::filesystem::path run;
   std::string sequence;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include <Eigen/Geometry>
 
@@ -55,6 +56,32 @@ Eigen::Vector2d Undistort(const Intrinsics& camera, const Eigen::Vector2d& targe
     p -= step;
   }
   return p;
+}
+
+// Such as a pinhole whose calibration is slightly out, of which every trial has a new one.
+bool BendsSlightly(const Intrinsics& camera) {
+  const double widest =
+      std::hypot(std::max(camera.cx_px, camera.width_px - camera.cx_px) / camera.fx_px,
+                 std::max(camera.cy_px, camera.height_px - camera.cy_px) / camera.fy_px);
+  return !camera.fisheye &&
+         camera.distortion == decltype(camera.distortion){camera.distortion[0]} &&
+         std::abs(camera.distortion[0]) * Square(widest) < 0.02;
+}
+
+// The inverse of r (1 + k r^2) as a series in k r^2, which is then exact to a float's precision.
+PixelRays SlightlyBentRays(const Intrinsics& camera) {
+  PixelRays rays{cv::Mat1f(camera.Size()), cv::Mat1f(camera.Size())};
+  for (int row = 0; row < camera.height_px; ++row) {
+    const double y = (row - camera.cy_px) / camera.fy_px;
+    for (int col = 0; col < camera.width_px; ++col) {
+      const double x = (col - camera.cx_px) / camera.fx_px;
+      const double u = camera.distortion[0] * (x * x + y * y);
+      const double scale = 1 - u * (1 - u * (3 - u * (12 - u * (55 - u * 273))));
+      rays.x(row, col) = static_cast<float>(scale * x);
+      rays.y(row, col) = static_cast<float>(scale * y);
+    }
+  }
+  return rays;
 }
 
 }  // namespace
@@ -122,8 +149,11 @@ Eigen::Vector3d Intrinsics::Ray(const Eigen::Vector2d& pixel) const {
 }
 
 std::shared_ptr<const PixelRays> RaysOf(const Intrinsics& camera) {
-  static Cache<Intrinsics, PixelRays> cache(/*capacity=*/16);
+  static Cache<Intrinsics, PixelRays> cache(16 + 2 * std::thread::hardware_concurrency());
   return cache.Get(camera, [&] {
+    if (BendsSlightly(camera)) {
+      return SlightlyBentRays(camera);
+    }
     PixelRays rays{cv::Mat1f(camera.Size()), cv::Mat1f(camera.Size())};
     for (int row = 0; row < camera.height_px; ++row) {
       for (int col = 0; col < camera.width_px; ++col) {

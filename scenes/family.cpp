@@ -27,6 +27,8 @@ std::span<const SceneFamily> SceneFamilies() {
       SceneFamily{"drive", "A long way past look-alikes and no hazard, for false stops per 100 m",
                   ConfigureDrive},
       SceneFamily{"mesh", "Your own mesh, as an obstacle or as the whole world", ConfigureMesh},
+      SceneFamily{kRecordingFamily, "A step put into your own recording of a plain floor",
+                  ConfigureRecordedStep},
   };
   return kFamilies;
 }

@@ -36,6 +36,8 @@ struct SceneFamily {
   SceneGenerator (*configure)(Options options, double distance_m);
 };
 
+inline constexpr std::string_view kRecordingFamily = "recording";
+
 [[nodiscard]] std::span<const SceneFamily> SceneFamilies();
 
 // Reads [scene], whichever family it names.

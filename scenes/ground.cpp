@@ -12,10 +12,11 @@ struct NamedFloor {
   Pattern pattern;
 };
 
-constexpr std::array<NamedFloor, 7> kNamedFloors = {{{"asphalt", Pattern::kAsphalt},
+constexpr std::array<NamedFloor, 8> kNamedFloors = {{{"asphalt", Pattern::kAsphalt},
                                                      {"carpet", Pattern::kCarpet},
                                                      {"concrete", Pattern::kConcrete},
                                                      {"marble", Pattern::kMarble},
+                                                     {"patterned", Pattern::kMat},
                                                      {"pavers", Pattern::kPavers},
                                                      {"tile", Pattern::kTile},
                                                      {"wood", Pattern::kWood}}};
@@ -38,8 +39,11 @@ std::vector<std::string_view> FloorNames() {
 
 Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random) {
   const auto* named = std::ranges::find(kNamedFloors, options.floor, &NamedFloor::name);
-  Material material = options.floor_image.value_or(
-      RandomMaterial(named != kNamedFloors.end() ? named->pattern : pattern, random));
+  pattern = named != kNamedFloors.end() ? named->pattern : pattern;
+  if (pattern == Pattern::kMat && random.Fork("pattern").Chance(0.25)) {
+    pattern = Pattern::kChequer;
+  }
+  Material material = options.floor_image.value_or(RandomMaterial(pattern, random));
   material.contrast = static_cast<float>(options.floor_contrast);
   material.gloss = static_cast<float>(options.floor_gloss);
   material.roughness = static_cast<float>(options.floor_roughness);

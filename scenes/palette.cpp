@@ -20,6 +20,10 @@ Rgb UsualColour(Pattern pattern, Random& random) {
       return between({0.28F, 0.12F, 0.08F}, {0.42F, 0.3F, 0.2F}, 0.04);
     case Pattern::kCarpet:
       return grey(0.1F, 0.36F, random.Uniform(0.05, 0.4));
+    case Pattern::kChequer:
+      return grey(0.33F, 0.42F, 0.05);
+    case Pattern::kMat:
+      return grey(0.45F, 0.58F, 0.03);
     case Pattern::kConcrete:
       return between({0.24F, 0.24F, 0.23F}, {0.44F, 0.42F, 0.38F}, 0.02);
     case Pattern::kFabric:

@@ -38,19 +38,23 @@ Eigen::AlignedBox2d RandomBounds(const Eigen::Vector2d& camera, bool indoors, Ra
 
 }  // namespace
 
-void SiteOptions::Declare(Options options) {
+void SiteOptions::DeclarePlacement(Options options) {
   options.Number("distance_m", distance_m, {0.1, 20}, "From the first camera to the hazard");
   options.Flag("variation", variation,
                "False gives level ground, the exact distance, angle and pose, and nothing else");
-  options.Choice("place", place, {"any", "room", "street"}, "What surrounds the hazard");
-  options.Choice("distractor", distractor, DistractorNames(),
-                 "A look-alike on the way; `any` gives half the trials one");
   options.Number("offset_m", offset_m, {-distance_m, distance_m},
                  "How far the hazard's middle lies to the left");
   options.Number("edge_angle_deg", edge_angle_deg, {-60, 60},
                  "Turn of the edge from square on, anticlockwise");
   options.Number("edge_angle_spread_deg", edge_angle_spread_deg, {0, 30},
                  "Trials turn it by up to this much more, either way");
+}
+
+void SiteOptions::Declare(Options options) {
+  DeclarePlacement(options);
+  options.Choice("place", place, {"any", "room", "street", "open"}, "What surrounds the hazard");
+  options.Choice("distractor", distractor, DistractorNames(),
+                 "A look-alike on the way; `any` gives half the trials one");
   options.Number("slope_deg", slope_deg, {0, 10}, "Steepest ground; a fifth of it in a room");
   options.Number("swell_m", swell_m, {0, 0.2},
                  "Highest rise of a wave in the ground 8 to 14 m long; a fifth of it in a room");
@@ -92,8 +96,10 @@ Site::Site(const SiteOptions& options, const SceneRequest& request)
   texture_shift_ = Eigen::Vector2d{random.Uniform(), random.Uniform()}.cast<float>();
 
   bounds_ = {Eigen::Vector2d::Constant(-40), Eigen::Vector2d::Constant(40)};
-  if (options.variation) {
+  if (options.Furnished()) {
     bounds_ = RandomBounds(camera(), indoors_, Stream("bounds"));
+  }
+  if (options.variation) {
     scene.terrain = RandomTerrain(options, indoors_, Stream("terrain"));
   }
 }

@@ -30,6 +30,9 @@ struct SiteOptions {
   bool long_way = false;  // Detail is wanted all along x, and not only near the origin.
 
   void Declare(Options options);
+  void DeclarePlacement(Options options);  // Only where the hazard lies.
+
+  [[nodiscard]] bool Furnished() const { return variation && place != "open"; }
 };
 
 // The ground that a family builds on, and the scene so far.

@@ -167,7 +167,7 @@ void ScatterProps(Site& site, const HazardExtent& extent) {
 
 void AddSurroundings(Site& site, const HazardExtent& extent) {
   AddDaylight(site);
-  if (site.options().variation) {
+  if (site.options().Furnished()) {
     (site.indoors() ? AddRoom : AddStreet)(site, extent);
     ScatterProps(site, extent);
   }

@@ -134,6 +134,16 @@ void PaintCarpet(Painter& p) {
   p.light += 0.05 * p.Noise(32, 256);
 }
 
+void PaintChequer(Painter& p) {
+  constexpr int kSquares = 8;
+  const int side = p.light.cols / kSquares;
+  for (int i = 0; i < kSquares * kSquares; ++i) {
+    const cv::Point square(i % kSquares, i / kSquares);
+    p.light({square * side, cv::Size(side, side)}) = (square.x + square.y) % 2 == 0 ? 1.85 : 0.15;
+  }
+  p.light = p.light.mul(1 + p.Mottle({16, 128}, 0.02));
+}
+
 void PaintConcrete(Painter& p) {
   p.light += p.Mottle({4, 16, 32, 64}, 0.08) + p.Mottle({128, 256, 512}, 0.11);
   p.light -= 0.7 * cv::max(p.Noise(256, 256) - 1.6, 0);  // Pores.
@@ -172,6 +182,35 @@ void PaintMarble(Painter& p) {
   p.Veins(0.25, 0.14);
   p.Veins(0.04, 0.25);
   p.Blocks({.across = 2, .down = 2, .joint_m = 0.002, .joint_light = 0.7, .shades = 0.03});
+}
+
+// A honeycomb that has lost some of its walls, and two streets of squares.
+void PaintMat(Painter& p) {
+  constexpr int kAcross = 14;
+  constexpr int kDown = 12;
+  const cv::Point2d cell(1.0 * p.light.cols / kAcross, 1.0 * p.light.rows / kDown);
+  cv::Mat1b grey(p.light.size(), 255);
+  for (int col = -1; col <= kAcross; ++col) {
+    for (int row = -1; row <= kDown; ++row) {
+      const cv::Point2d fork(col * cell.x, (row + (col % 2 == 0 ? 0 : 0.5)) * cell.y);
+      Random walls = Random(0).Fork((col + kAcross) % kAcross).Fork((row + kDown) % kDown);
+      for (const cv::Point2d wall :
+           {cv::Point2d(-2 * cell.x / 3, 0), {cell.x / 3, cell.y / 2}, {cell.x / 3, -cell.y / 2}}) {
+        if (walls.Chance(0.7)) {
+          cv::line(grey, fork, fork + wall, 80, 7, cv::LINE_AA);
+        }
+      }
+    }
+  }
+  constexpr int kSquares = 8;
+  const int side = p.light.cols / kSquares;
+  for (int i = 0; i < kSquares + kSquares / 2; ++i) {
+    const cv::Point corner = side * (i < kSquares ? cv::Point(i, 0) : cv::Point(3, i - 7));
+    grey({corner, cv::Size(side, side)}) = 255;
+    grey({corner + cv::Point(5, 5), cv::Size(side - 10, side - 10)}) = 14;
+  }
+  grey.convertTo(p.light, CV_32F, 1.3 / 255);
+  p.light = p.light.mul(1 + p.Mottle({8, 128}, 0.01));
 }
 
 void PaintPavers(Painter& p) {
@@ -222,12 +261,14 @@ constexpr std::array kTextureRecipes = {
     TextureRecipe{Pattern::kAsphalt, 1024, 1.8, PaintAsphalt},
     TextureRecipe{Pattern::kBrick, 512, 0.9, PaintBrick},
     TextureRecipe{Pattern::kCarpet, 1024, 1.2, PaintCarpet},
+    TextureRecipe{Pattern::kChequer, 1024, 1.2, PaintChequer},
     TextureRecipe{Pattern::kConcrete, 1024, 1.8, PaintConcrete},
     TextureRecipe{Pattern::kFabric, 512, 0.5, PaintFabric},
     TextureRecipe{Pattern::kFacade, 512, 5.6, PaintFacade},
     TextureRecipe{Pattern::kFoliage, 512, 1.5, PaintFoliage},
     TextureRecipe{Pattern::kGranite, 512, 0.6, PaintGranite},
     TextureRecipe{Pattern::kMarble, 1024, 1.2, PaintMarble},
+    TextureRecipe{Pattern::kMat, 1024, 0.9, PaintMat},
     TextureRecipe{Pattern::kPavers, 1024, 1.7, PaintPavers},
     TextureRecipe{Pattern::kPlaster, 256, 1.5, PaintPlaster},
     TextureRecipe{Pattern::kPrint, 512, 0.5, PaintPrint},

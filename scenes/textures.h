@@ -22,6 +22,8 @@ enum class Pattern : std::uint8_t {
   kTile,
   kWood,
   kPrint,  // Patterned cloth.
+  kMat,    // White, with a grey maze and black squares.
+  kChequer,
 };
 
 // Baked on first use, and the same in every run. Trials differ in its colour, place and turn.

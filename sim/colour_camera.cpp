@@ -2,66 +2,78 @@
 
 #include <cmath>
 
-#include <opencv2/imgproc.hpp>
-
 #include "core/os/parallel.h"
 
 namespace stepbench {
 namespace {
 
-// How fast each pixel's content moves across the image, in pixels a second.
-cv::Mat2f ImageVelocity(const cv::Mat1f& depth_m, const Intrinsics& camera,
-                        const std::function<Eigen::Isometry3d(double)>& pose_after) {
-  constexpr double kMomentS = 1e-3;
-  constexpr double kSkyM = 1000;
-  const Eigen::Isometry3d later_from_now = pose_after(kMomentS).inverse() * pose_after(0);
-  const auto rays = RaysOf(camera);
-  cv::Mat2f velocity(depth_m.size());
-  ParallelFor(depth_m.rows, [&](int row) {
-    for (int col = 0; col < depth_m.cols; ++col) {
-      const double z_m = depth_m(row, col) > 0 ? depth_m(row, col) : kSkyM;
-      const Eigen::Vector2d later =
-          camera.Project(later_from_now * (z_m * (*rays)(row, col).cast<double>()));
-      velocity(row, col) = cv::Vec2d(later.x() - col, later.y() - row) / kMomentS;
-    }
-  });
-  return velocity;
+// How fast the content of each pixel of a row moves across the image, in pixels a second. `change`
+// is the rate at which a point in the camera's axes does.
+void RowVelocity(const cv::Mat1f& depth_m, const PixelRays& rays,
+                 const Eigen::Matrix<float, 3, 4>& change, int row, Eigen::ArrayX2f& velocity) {
+  const auto line = [&](const cv::Mat1f& image, int at) {
+    return Eigen::Map<const Eigen::ArrayXf>(image[at], image.cols);
+  };
+  const auto x = line(rays.x, row);
+  const auto y = line(rays.y, row);
+  const Eigen::ArrayXf w = line(depth_m, row) / (line(depth_m, row).square() + 1e-30F);
+  const auto rate = [&](int axis) {
+    return change(axis, 0) * x + change(axis, 1) * y + change(axis, 2) + change(axis, 3) * w;
+  };
+  // A lens spreads its rays unevenly. Their skew is too slight to matter to a blur.
+  const int cols = depth_m.cols;
+  const int upper = std::min(row, depth_m.rows - 2);
+  Eigen::ArrayXf across(cols);
+  across << x.tail(cols - 1) - x.head(cols - 1), x[cols - 1] - x[cols - 2];
+  velocity.col(0) = (rate(0) - x * rate(2)) / across;
+  velocity.col(1) = (rate(1) - y * rate(2)) / (line(rays.y, upper + 1) - line(rays.y, upper));
+}
+
+Eigen::Array3f RadianceAt(const Radiance& radiance, const Eigen::Array2f& place) {
+  const int cols = radiance[0].cols;
+  const float x = std::clamp(place.x(), 0.0F, cols - 1.001F);
+  const float y = std::clamp(place.y(), 0.0F, radiance[0].rows - 1.001F);
+  const int col = static_cast<int>(x);
+  const int row = static_cast<int>(y);
+  Eigen::Array3f value;
+  for (int c = 0; c < 3; ++c) {
+    const float* corner = radiance[c][0] + row * cols + col;
+    const float above = corner[0] + (x - col) * (corner[1] - corner[0]);
+    const float below = corner[cols] + (x - col) * (corner[cols + 1] - corner[cols]);
+    value[c] = above + (y - row) * (below - above);
+  }
+  return value;
 }
 
 // Each row is read at its own time, with the middle row at the frame's, and gathers light while the
 // shutter is open. Both are a slide along the image velocity, which is exact but where a surface is
 // uncovered.
-Radiance Smeared(const Radiance& radiance, const cv::Mat2f& velocity, double shutter_s,
-                 double readout_s) {
-  constexpr int kMostTaps = 24;
-  const int taps = std::clamp(cvCeil(cv::norm(velocity, cv::NORM_INF) * shutter_s), 1, kMostTaps);
-  cv::Mat3f sharp;
-  cv::merge(std::vector<cv::Mat>(radiance.begin(), radiance.end()), sharp);
-  cv::Mat3f sum = cv::Mat3f::zeros(sharp.size());
-  ParallelFor(sharp.rows, [&](int row) {
-    cv::Mat2f source(1, sharp.cols);
-    cv::Mat3f sample;
-    for (int tap = 0; tap < taps; ++tap) {
-      const auto time_s = static_cast<float>(((row + 0.5) / sharp.rows - 0.5) * readout_s +
-                                             ((tap + 0.5) / taps - 0.5) * shutter_s);
-      for (int col = 0; col < sharp.cols; ++col) {
-        source(0, col) = cv::Vec2f(col, row) - time_s * velocity(row, col);
+Radiance Smeared(const Rendering& rendering, const Intrinsics& camera,
+                 const Eigen::Matrix<float, 3, 4>& change, float shutter_s, float readout_s) {
+  constexpr float kMostTaps = 24;
+  const auto rays = RaysOf(camera);
+  const cv::Size size = camera.Size();
+  Radiance smeared = {cv::Mat1f(size), cv::Mat1f(size), cv::Mat1f(size)};
+  ParallelFor(size.height, [&](int row) {
+    Eigen::ArrayX2f velocities(size.width, 2);
+    RowVelocity(rendering.depth_m, *rays, change, row, velocities);
+    const float read_s = ((row + 0.5F) / size.height - 0.5F) * readout_s;
+    for (int col = 0; col < size.width; ++col) {
+      const Eigen::Array2f velocity = velocities.row(col);
+      const int taps =
+          1 + static_cast<int>(std::min(kMostTaps - 1, velocity.abs().maxCoeff() * shutter_s));
+      const float share = 1.0F / taps;
+      Eigen::Array3f sum = Eigen::Array3f::Zero();
+      for (int tap = 0; tap < taps; ++tap) {
+        const float time_s = read_s + ((tap + 0.5F) * share - 0.5F) * shutter_s;
+        sum += RadianceAt(rendering.radiance, Eigen::Array2f(col, row) - time_s * velocity);
       }
-      cv::remap(sharp, sample, source, cv::noArray(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
-      cv::scaleAdd(sample, 1.0 / taps, sum.row(row), sum.row(row));
+      for (int c = 0; c < 3; ++c) {
+        smeared[c](row, col) = share * sum[c];
+      }
     }
   });
-  std::vector<cv::Mat> planes;
-  cv::split(sum, planes);
-  return {planes[0], planes[1], planes[2]};
-}
-
-// At a strength of 1, light falls as the fourth power of the cosine of a ray's angle.
-Radiance Vignetted(const Radiance& radiance, const Intrinsics& camera, double strength) {
-  const auto rays = RaysOf(camera);
-  const cv::Mat1f secant2 = 1 + rays->x.mul(rays->x) + rays->y.mul(rays->y);
-  const cv::Mat1f gain = (1 - strength) + strength / secant2.mul(secant2);
-  return {radiance[0].mul(gain), radiance[1].mul(gain), radiance[2].mul(gain)};
+  return smeared;
 }
 
 }  // namespace
@@ -74,6 +86,9 @@ void ColourCamera::Declare(Options options) {
   options.Number("exposure_stops", exposure_stops, {-8, 4},
                  "Brighter or darker; each stop doubles");
   options.Number("flicker_stops", flicker_stops, {0, 2}, "Deviation of each frame's exposure");
+  options.Number("jump_stops", jump_stops, {0, 2},
+                 "Deviation of the levels between which automatic exposure jumps");
+  options.Number("jump_chance", jump_chance, {0, 1}, "The chance of such a jump in each frame");
   options.Number("vignetting", vignetting, {0, 1},
                  "Darkening towards the corners; 1 is a simple lens");
   options.Number("shutter_s", shutter_s, {0, 0.2}, "Exposure time, for motion blur");
@@ -81,20 +96,28 @@ void ColourCamera::Declare(Options options) {
                  "From the top row to the bottom one; 0 is a global shutter");
 }
 
+double ColourCamera::ExposureStops(const Random& random, int frame) const {
+  const Random jumps = random.Fork("jumps");
+  int jumped = jump_stops > 0 ? frame : 0;
+  while (jumped > 0 && !jumps.Fork(jumped).Chance(jump_chance)) {
+    --jumped;
+  }
+  return exposure_stops + jump_stops * jumps.Fork(jumped).Fork("level").Normal() +
+         flicker_stops * random.Fork("flicker").Fork(frame).Normal();
+}
+
 cv::Mat3b ColourCamera::Photograph(const Rendering& rendering, const Intrinsics& camera,
                                    const std::function<Eigen::Isometry3d(double)>& pose_after,
-                                   const Random& random) const {
+                                   const Random& random, int frame) const {
+  constexpr double kMomentS = 1e-4;
   Radiance radiance = rendering.radiance;
-  if (shutter_s > 0 || readout_s > 0) {
-    radiance = Smeared(radiance, ImageVelocity(rendering.depth_m, camera, pose_after), shutter_s,
-                       readout_s);
+  const Eigen::Matrix4d moved = (pose_after(kMomentS).inverse() * pose_after(0)).matrix();
+  if (shutter_s + readout_s > 0 && !moved.isIdentity(1e-10)) {
+    const Eigen::Matrix4d change = (moved - Eigen::Matrix4d::Identity()) / kMomentS;
+    radiance = Smeared(rendering, camera, change.topRows<3>().cast<float>(), shutter_s, readout_s);
   }
-  if (vignetting > 0) {
-    radiance = Vignetted(radiance, camera, vignetting);
-  }
-  Photosites exposed = sensor;
-  exposed.exposure = std::exp2(exposure_stops + flicker_stops * random.Fork("flicker").Normal());
-  return Expose(radiance, exposed, random);
+  const Light light{std::exp2(ExposureStops(random, frame)), vignetting, RaysOf(camera)};
+  return Expose(radiance, light, sensor, random.Fork(frame));
 }
 
 }  // namespace stepbench

@@ -13,6 +13,8 @@ struct ColourCamera {
   Photosites sensor;
   double exposure_stops = 0;
   double flicker_stops = 0;
+  double jump_stops = 0;
+  double jump_chance = 0;
   double vignetting = 0;
   double shutter_s = 0;
   double readout_s = 0;
@@ -20,9 +22,12 @@ struct ColourCamera {
   void Declare(Options options);
 
   // `pose_after(seconds)` is world_from_camera a little before or after the rendering was drawn.
+  // `random` is the same for all the frames of a sequence.
   [[nodiscard]] cv::Mat3b Photograph(const Rendering& rendering, const Intrinsics& camera,
                                      const std::function<Eigen::Isometry3d(double)>& pose_after,
-                                     const Random& random) const;
+                                     const Random& random, int frame) const;
+
+  [[nodiscard]] double ExposureStops(const Random& random, int frame) const;
 };
 
 }  // namespace stepbench

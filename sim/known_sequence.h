@@ -29,6 +29,7 @@ struct SequenceTruth {
   int simulator_version = 0;
   bool moves = false;  // The camera travels or turns, whether or not that gives a second frame.
   bool skipped_over = false;  // The hazard crossed the zone between two frames, so none is scored.
+  int passages = 0;  // Of a recording, into which its trials fall in turn. See `TrialRecord`.
 
   // The middle one of the scored frames, or the last frame if none is scored.
   [[nodiscard]] int ExampleFrame() const {

@@ -44,16 +44,22 @@ HWY_INLINE Floats Srgb(Floats linear) {
 
 }  // namespace
 
-void ExposeRow(const Radiance& radiance, const Photosites& sensor, Random random, int row,
-               cv::Mat3b& bgr) {
+void ExposeRow(const Radiance& radiance, const Light& light, const Photosites& sensor,
+               Random random, int row, cv::Mat3b& bgr) {
   constexpr int kLanes = hn::MaxLanes(kF);
   CV_Assert(bgr.cols >= kLanes);
   const std::array keys = {random.Bits(), random.Bits(), random.Bits()};
-  const Floats to_electrons = All(sensor.exposure * sensor.full_well_e);
   const Floats read_variance = All(sensor.read_noise_e * sensor.read_noise_e);
   const Floats per_electron = All(1 / sensor.full_well_e);
   for (int next = 0; next < bgr.cols; next += kLanes) {
     const int col = std::min(next, bgr.cols - kLanes);  // The last vector overlaps the one before.
+    Floats to_electrons = All(light.exposure * sensor.full_well_e);
+    if (light.vignetting > 0) {
+      const Floats x = hn::LoadU(kF, &light.rays->x(row, col));
+      const Floats y = hn::LoadU(kF, &light.rays->y(row, col));
+      const Floats secant2 = All(1) + x * x + y * y;
+      to_electrons *= All(1 - light.vignetting) + All(light.vignetting) / (secant2 * secant2);
+    }
     const auto level = [&](int c) HWY_ATTR {
       Floats electrons = to_electrons * hn::LoadU(kF, &radiance[c](row, col));
       if (sensor.noise) {
@@ -74,10 +80,11 @@ namespace stepbench {
 
 HWY_EXPORT(ExposeRow);
 
-cv::Mat3b Expose(const Radiance& radiance, const Photosites& sensor, Random random) {
+cv::Mat3b Expose(const Radiance& radiance, const Light& light, const Photosites& sensor,
+                 Random random) {
   cv::Mat3b bgr(radiance[0].size());
   ParallelFor(bgr.rows, [&](int row) {
-    HWY_DYNAMIC_DISPATCH(ExposeRow)(radiance, sensor, random.Fork(row), row, bgr);
+    HWY_DYNAMIC_DISPATCH(ExposeRow)(radiance, light, sensor, random.Fork(row), row, bgr);
   });
   return bgr;
 }

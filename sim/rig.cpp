@@ -1,7 +1,7 @@
 #include "sim/rig.h"
 
 #include "core/units.h"
-#include "sim/rig_camera.h"
+#include "sim/tolerances.h"
 
 namespace stepbench {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 Rig RobotRig() {
   return {.camera = Intrinsics::Centred({320, 240}, 250),
           .mount = {.height_m = 0.063, .pitch_down_deg = -7.2},
-          .motion = {.speed_mps = 0.35, .rate_hz = 5, .pitch_jitter_deg = 0.03},
+          .motion = {.speed_mps = 0.35, .rate_hz = 5},
           .hazard_distance_m = 1.2,
           .zone = {.range_m = {0.2, 0.6}, .region = {0.125, 0.667, 0.875, 1}}};
 }
@@ -41,6 +41,42 @@ Rig SidewalkRig() {
       .zone = {.range_m = {1, 3}, .region = {0.25, 0.35, 0.75, 1}}};
 }
 
+// A real two-wheeled robot with a Raspberry Pi's camera, as fitted to its frames.
+Rig HobbyRig() {
+  return {.camera = Intrinsics::Centred({320, 240}, 331),
+          .tolerances = "hobby",
+          .mount = {.height_m = 0.129, .pitch_down_deg = 32, .forward_m = 0.057},
+          .motion = {.path = "stop-and-turn", .speed_mps = 0.15, .rate_hz = 5},
+          .hazard_distance_m = 0.7,
+          .zone = {.range_m = {0.15, 0.5}}};
+}
+
+// A preset that shakes more than its grade keeps its own figures.
+Rig WithTolerances(Rig rig, const Tolerances& grade) {
+  const auto raise = [&](double& own, double least) {
+    own = grade.Exact() ? 0 : std::max(own, least);
+  };
+  raise(rig.mount.gravity_error_deg, grade.gravity_error_deg);
+  raise(rig.motion.pitch_jitter_deg, grade.pitch_jitter_deg);
+  raise(rig.motion.roll_jitter_deg, grade.roll_jitter_deg);
+  rig.lens_errors = grade.lens;
+  rig.mount.error_deg = grade.mount_error_deg;
+  rig.motion.speed_variation = grade.speed_variation;
+  rig.colour = grade.colour;
+  return rig;
+}
+
+OdometryOptions ConfigureOdometry(Options options, const Tolerances& grade) {
+  std::string name(grade.Exact() ? "ideal" : grade.name);
+  options.Choice("odometry", name, {"ideal", "consumer", "hobby"},
+                 "The grade of odometry alone: defaults for the errors below");
+  OdometryOptions odometry =
+      name == "ideal" ? OdometryOptions()
+                      : std::ranges::find(ToleranceGrades(), name, &Tolerances::name)->odometry;
+  odometry.Declare(options);
+  return odometry;
+}
+
 // For sweeps of the mount's height: the same stretch of floor stays in view and is scored.
 void AimAtFloor(Options options, Rig& rig) {
   double nearest_m = 0;
@@ -63,7 +99,8 @@ void AimAtFloor(Options options, Rig& rig) {
 }  // namespace
 
 Calibration Rig::Nominal() const {
-  return {camera, BaseFromCamera(mount.height_m, Radians(mount.pitch_down_deg))};
+  return {camera,
+          BaseFromCamera(mount.height_m, Radians(mount.pitch_down_deg), Radians(mount.roll_deg))};
 }
 
 std::span<const RigPreset> RigPresets() {
@@ -77,18 +114,25 @@ std::span<const RigPreset> RigPresets() {
       RigPreset{"sidewalk",
                 "A delivery robot: 848x480, 45 cm high, 1.5 m/s, 5 Hz, realsense-d435 depth",
                 SidewalkRig},
+      RigPreset{"hobby", "A two-wheeled kit: 320x240, 12.9 cm high, 0.15 m/s, 5 Hz, ideal depth",
+                HobbyRig},
   };
   return kPresets;
 }
 
-Rig ConfigureRig(Options options) {
+Rig ConfigureRig(Options options, bool varied) {
   Rig rig = options.Entry("preset", "robot", RigPresets(), "Defaults for the other keys").make();
+  const Tolerances& grade =
+      options.Entry("tolerances", varied ? rig.tolerances : "exact", ToleranceGrades(),
+                    "Defaults for every error of calibration, mount, motion, timing and exposure");
+  rig = WithTolerances(rig, grade);
   rig.floor_reach_m = rig.zone.FloorReachM(rig.Nominal());
   rig.camera = ConfigureCamera(options, rig.camera);
-  rig.mount.Declare(options);
+  rig.lens_errors.Declare(options);
+  rig.mount.Declare(options, grade.height_error);
   AimAtFloor(options, rig);
   rig.motion.Declare(options);
-  rig.odometry.Declare(options);
+  rig.odometry = ConfigureOdometry(options, grade);
   rig.depth = ConfigureDepthSensor(options, rig.depth_preset);
   rig.colour.Declare(options.Section("colour"));
   return rig;

@@ -12,12 +12,15 @@
 #include "sim/depth/depth_sensor.h"
 #include "sim/motion.h"
 #include "sim/odometry.h"
+#include "sim/rig_camera.h"
 
 namespace stepbench {
 
 // A camera and what carries it.
 struct Rig {
-  Intrinsics camera;
+  Intrinsics camera;  // As the robot believes it.
+  LensErrors lens_errors;
+  std::string tolerances = "consumer";  // What `rig.tolerances` defaults to.
   MountOptions mount;
   MotionOptions motion;
   OdometryOptions odometry;
@@ -42,7 +45,7 @@ struct RigPreset {
 
 [[nodiscard]] std::span<const RigPreset> RigPresets();
 
-// Reads [rig]: a preset, then whatever overrides it.
-[[nodiscard]] Rig ConfigureRig(Options options);
+// Reads [rig]: a preset, its tolerances, then whatever overrides them. `varied` is scene.variation.
+[[nodiscard]] Rig ConfigureRig(Options options, bool varied = true);
 
 }  // namespace stepbench

@@ -36,6 +36,27 @@ void ConfigureLens(Options options, Intrinsics& camera) {
 
 }  // namespace
 
+void LensErrors::Declare(Options options) {
+  options.Number("focal_error", focal, {0, 0.1},
+                 "Deviation of the true focal length from the believed one, as a share");
+  options.Number("centre_error", centre, {0, 0.1},
+                 "The same for the principal point, as a share of the width");
+  options.Number("distortion_error", distortion, {0, 0.03},
+                 "The same for distortion, as a share of the radius in the corners");
+}
+
+Intrinsics LensErrors::TrueCamera(Intrinsics believed, Random random) const {
+  const double corner =
+      std::hypot(believed.width_px / believed.fx_px, believed.height_px / believed.fy_px) / 2;
+  const double scale = 1 + focal * random.Normal();
+  believed.fx_px *= scale;
+  believed.fy_px *= scale;
+  believed.cx_px += centre * believed.width_px * random.Normal();
+  believed.cy_px += centre * believed.width_px * random.Normal();
+  believed.distortion[0] += distortion * random.Normal() / (corner * corner);
+  return believed;
+}
+
 Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
   std::filesystem::path file;
   options.Path("camera", file,
@@ -52,10 +73,16 @@ Intrinsics ConfigureCamera(Options options, Intrinsics camera) {
   camera = file.empty() ? Intrinsics::Centred(image, camera.fx_px * image.width / camera.width_px)
                         : FitToImage(camera, image, file);
 
-  const double aspect = camera.fy_px / camera.fx_px;
+  double aspect = camera.fy_px / camera.fx_px;
   options.Number("focal_px", camera.fx_px, {20, 20000},
                  "Focal length; by default it keeps the field of view");
-  camera.fy_px = options.Given("focal_px") ? aspect * camera.fx_px : camera.fy_px;
+  options.Number("pixel_aspect", aspect, {0.25, 4}, "The focal length down over that across");
+  if (options.Given("focal_px") || options.Given("pixel_aspect")) {
+    camera.fy_px = aspect * camera.fx_px;
+  }
+  std::array centre = {camera.cx_px, camera.cy_px};
+  options.Numbers("centre_px", centre, {0, 4096}, "The principal point");
+  std::tie(camera.cx_px, camera.cy_px) = std::tuple_cat(centre);
   ConfigureLens(options, camera);
   if (!SeesWholeImage(camera)) {
     options.Refuse(

@@ -25,6 +25,7 @@ class Grammar {
     AddDatasets();
     AddDetect();
     AddScore();
+    AddRealFloors();
     AddTools();
   }
 
@@ -61,6 +62,10 @@ class Grammar {
 
   void AddSuite(CLI::App& sub) {
     sub.add_option("SUITE", name_, "A TOML file or a built-in name")->required();
+    AddTrials(sub);
+  }
+
+  void AddTrials(CLI::App& sub) {
     AddSet(sub);
     AddShortFor(sub, "--seed", "seed", "N");
     AddShortFor(sub, "--trials", "trials", "N");
@@ -226,29 +231,58 @@ class Grammar {
     detect.add_option("--rgb", detect_.rgb, "A colour image of the same view, to draw on")
         ->excludes(frames);
 
-    RecordingOptions& recording = detect_.recording;
     detect.option_defaults()->group("One frame or a recording");
-    detect.add_option("--camera", recording.camera, "A calibration file, or fx,fy,cx,cy");
-    detect.add_flag("--rectified", recording.rectified,
-                    "The images are rectified, so the calibration's P describes them");
-    detect.add_option("--depth-scale", recording.depth_scale, "Depth units a metre: 1000 for mm");
-    detect.add_option("--mount", recording.mount, "HEIGHT_M,PITCH_DOWN_DEG (found from the floor)")
-        ->delimiter(',')
-        ->expected(2);
+    AddRecording(detect, detect_.recording, frames);
+  }
 
-    AddFrameTimes(detect, recording);
-    detect.add_option("--depth-camera", recording.depth_camera, "If depth has its own lens")
+  static void AddRecording(CLI::App& sub, RecordingOptions& recording, CLI::Option* frames) {
+    sub.add_option("--camera", recording.camera, "A calibration file, or fx,fy,cx,cy");
+    sub.add_flag("--rectified", recording.rectified,
+                 "The images are rectified, so the calibration's P describes them");
+    sub.add_option("--depth-scale", recording.depth_scale, "Depth units a metre: 1000 for mm");
+    sub.add_option("--mount", recording.mount,
+                   "HEIGHT_M,PITCH_DOWN_DEG[,FORWARD_M[,ROLL_DEG]] (found from the floor)")
+        ->delimiter(',')
+        ->expected(1, 4)
+        ->allow_extra_args(false);
+
+    AddFrameTimes(sub, recording);
+    sub.add_option("--depth-camera", recording.depth_camera, "If depth has its own lens")
         ->needs(frames);
     CLI::Option* odometry =
-        detect.add_option("--odometry", recording.odometry, "The robot's poses: CSV or TUM rows");
+        sub.add_option("--odometry", recording.odometry, "The robot's poses: CSV or TUM rows");
     odometry->needs(frames);
-    detect.add_option("--camera-poses", recording.camera_poses, "The camera's, in optical axes")
+    sub.add_option("--camera-poses", recording.camera_poses, "The camera's, in optical axes")
         ->needs(frames)
         ->excludes(odometry);
-    detect
-        .add_option("--time-offset", recording.time_offset_s,
-                    "Seconds to add to a frame's time to get the poses' time (0)")
+    sub.add_option("--time-offset", recording.time_offset_s,
+                   "Seconds to add to a frame's time to get the poses' time (0)")
         ->needs(frames);
+  }
+
+  void AddRealFloors() {
+    const auto add_floor = [](CLI::App& sub, auto& options) {
+      CLI::Option* frames =
+          sub.add_option("RECORDING", options.frames, "Of a plain floor: a folder or a video");
+      AddRecording(sub, options.recording, frames->required());
+    };
+    CLI::App& fit = Add("fit", "Find the rig that made a recording",
+                        [this] { return terminal.Print(Fit(Completed(fit_)), output_.path); });
+    AddSet(fit);
+    AddOutput(fit, "TOML file for the rig; a picture is written beside it");
+    add_floor(fit, fit_);
+
+    CLI::App& validate = Add("validate", "Set a recording beside its simulated twin", [this] {
+      return terminal.Print(Validate(Completed(validate_), terminal));
+    });
+    AddDetectors(validate);
+    AddTrials(validate);
+    validate
+        .add_option("--rig", validate_.rig,
+                    "Check this rig, in place of one fitted to the first half")
+        ->type_name("SUITE");
+    AddOutput(validate);
+    add_floor(validate, validate_);
   }
 
   void AddScore() {
@@ -266,6 +300,8 @@ class Grammar {
         ->delimiter(',');
     AddList(score, "--ignore-value", labels.ignored, "INT", "Values that are not scored")
         ->delimiter(',');
+    score.add_flag("--hazard-free", labels.hazard_free,
+                   "No frame shows a hazard, so no labels are needed");
     AddSet(score);
   }
 
@@ -319,6 +355,8 @@ class Grammar {
   PreviewOptions preview_;
   DetectOptions detect_;
   ScoreOptions score_;
+  FitOptions fit_;
+  ValidateOptions validate_;
   TuneOptions tune_;
 };
 

@@ -61,13 +61,15 @@ ExitStatus Terminal::Print(const RunResult& result) const {
                          : "");
     return result.failed_frames ? kIncomplete : kFine;
   }
-  Print(SetUpsText(*result.summary));
-  // A suite's own tables are its result. The rows behind them are in the report.
-  if (result.tables.empty() || result.summary->HasCaveats() || result.failed_frames) {
-    Print(SummaryTable(*result.summary));
+  if (std::ranges::all_of(result.tables, &std::string::empty, &ExtraTable::lead)) {
+    Print(SetUpsText(*result.summary));
   }
+  // A suite's own tables are its result. The rows behind them are in the report.
   for (const ExtraTable& table : result.tables) {
     Print(ExtraTableText(table));
+  }
+  if (result.tables.empty() || result.summary->HasCaveats() || result.failed_frames) {
+    Print(SummaryTable(*result.summary));
   }
   const ExitStatus times = result.times ? Print(*result.times) : kFine;
   PrintReportPath(result.folder / "report.html");
@@ -126,6 +128,13 @@ ExitStatus Terminal::Print(const TuneResult& result, const std::filesystem::path
   table.push_back({"merit", fmt::format("{:.3f}", start.merit), fmt::format("{:.3f}", best.merit)});
   return Print(fmt::format("{}\nWrote {}: put its lines at the top of a suite.",
                            AlignColumns(table), file.string()));
+}
+
+ExitStatus Terminal::Print(const FitResult& result, const std::filesystem::path& file) const {
+  return Print(fmt::format(
+      "{}\nThe recording could not determine:\n  {}\nWrote {}. Real beside simulated: {}",
+      fmt::join(result.found, "\n"), fmt::join(result.undetermined, "\n  "), file.string(),
+      result.picture.string()));
 }
 
 void Terminal::PrintReportPath(const std::filesystem::path& page) const {

@@ -33,6 +33,7 @@ class Terminal final : public Observer {
   ExitStatus Print(const Verdict& verdict, const std::filesystem::path& page = {}) const;
   ExitStatus Print(const TrainResult& result) const;
   ExitStatus Print(const TuneResult& result, const std::filesystem::path& file) const;
+  ExitStatus Print(const FitResult& result, const std::filesystem::path& file) const;
 
   // A command's last act, so that one that is killed any earlier can be resumed. Throws if what it
   // printed was lost.

@@ -1,5 +1,6 @@
 #include "bench/dataset/dataset.h"
 
+#include "core/io/calibration/camera_file.h"
 #include "core/io/image_file.h"
 #include "core/io/json.h"
 #include "core/io/table_file.h"
@@ -7,7 +8,7 @@
 namespace stepbench {
 namespace {
 
-constexpr int kTrialFormat = 2;
+constexpr int kTrialFormat = 3;
 
 // The bits of truth/masks/.
 constexpr int kScoredBit = 1;
@@ -31,6 +32,7 @@ Json TrialJson(const TrialSpec& spec, const SequenceTruth& truth) {
                {"stop_spacing_m", truth.long_drive},
                {"moves", truth.moves},
                {"skipped_over", truth.skipped_over},
+               {"passages", truth.passages},
                {"tasks", Json::array()}};
   for (const Task task : truth.tasks) {
     json["tasks"].push_back(TaskName(task));
@@ -55,12 +57,12 @@ auto ReadTrialJson(const std::filesystem::path& folder, const Read& read) {
 
 }  // namespace
 
-void WriteSequence(Simulation& simulation, const TrialSpec& spec,
-                   const std::filesystem::path& folder, const Exports& exports) {
-  SequenceWriter writer(folder, simulation.calibration(), simulation.zone());
+void WriteSequence(StagedTrial& trial, const TrialSpec& spec, const std::filesystem::path& folder,
+                   const Exports& exports) {
+  SequenceWriter writer(folder, trial.calibration(), trial.zone());
   std::string poses = "# world_from_camera: timestamp tx ty tz qx qy qz qw\n";
-  for (int index = 0; index < simulation.FrameCount(); ++index) {
-    const auto [frame, truth] = simulation.Read(index, {.colour = true, .depth = true}, true);
+  for (int index = 0; index < trial.FrameCount(); ++index) {
+    const auto [frame, truth] = trial.Read(index, {.colour = true, .depth = true}, true);
     const std::string name = FrameFileName(index);
     writer.Add(frame);
     WriteImage(folder / "truth/labels" / name, truth->labels);
@@ -70,11 +72,12 @@ void WriteSequence(Simulation& simulation, const TrialSpec& spec,
     if (!truth->distant_target.empty()) {
       WriteImage(folder / "truth/distant" / name, truth->distant_target);
     }
-    poses += PoseLine(frame.time_s, simulation.ViewpointOf(index).view.world_from_camera);
+    poses += PoseLine(frame.time_s, trial.ViewpointOf(index).view.world_from_camera);
   }
   WriteFile(folder / "groundtruth.txt", poses);
-  WriteJson(folder / "truth/trial.json", TrialJson(spec, simulation.Truth()));
-  WriteExports(simulation, exports, folder);
+  WriteCameraFile(folder / "truth/camera.yaml", trial.ViewpointOf(0).view.camera);
+  WriteJson(folder / "truth/trial.json", TrialJson(spec, trial.Truth()));
+  WriteExports(trial, exports, folder);
   writer.Finish();
 }
 
@@ -101,7 +104,8 @@ SavedSequence::SavedSequence(const std::filesystem::path& folder)
                         .long_drive = json.at("stop_spacing_m").get<std::optional<LongDrive>>(),
                         .simulator_version = json.at("simulator_version"),
                         .moves = json.value("moves", frames_.FrameCount() > 1),
-                        .skipped_over = json.value("skipped_over", false)};
+                        .skipped_over = json.value("skipped_over", false),
+                        .passages = json.value("passages", 0)};
     for (const Json& task : json.at("tasks")) {
       truth.tasks.push_back(ParseTask(task.get<std::string>()));
     }

@@ -5,13 +5,13 @@
 #include "bench/dataset/exports.h"
 #include "bench/suite/trial_spec.h"
 #include "core/io/recording/sequence_file.h"
-#include "sim/simulation.h"
+#include "sim/staged_trial.h"
 
 // A sequence's folder together with its truth.
 namespace stepbench {
 
-void WriteSequence(Simulation& simulation, const TrialSpec& spec,
-                   const std::filesystem::path& folder, const Exports& exports = {});
+void WriteSequence(StagedTrial& trial, const TrialSpec& spec, const std::filesystem::path& folder,
+                   const Exports& exports = {});
 
 [[nodiscard]] TrialSpec ReadTrialSpec(const std::filesystem::path& folder);
 

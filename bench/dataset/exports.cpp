@@ -56,28 +56,27 @@ std::string PlyCloud(const Capture& capture, const View& view) {
 
 }  // namespace
 
-void WriteExports(Simulation& simulation, const Exports& exports,
+void WriteExports(StagedTrial& trial, const Exports& exports,
                   const std::filesystem::path& sequence) {
   const std::filesystem::path folder = sequence / "truth";
-  for (int index = 0; index < simulation.FrameCount() && (exports.normals || exports.flow);
-       ++index) {
-    const View view = simulation.ViewpointOf(index).view;
-    const Rendering rendering = simulation.Render(index, /*with_colour=*/false);
+  for (int index = 0; index < trial.FrameCount() && (exports.normals || exports.flow); ++index) {
+    const View view = trial.ViewpointOf(index).view;
+    const Rendering rendering = trial.Render(index, /*with_colour=*/false);
     std::filesystem::path name = FrameFileName(index);
     if (exports.normals) {
       WriteImage(folder / "normals" / name, NormalsImage(TrueNormals(rendering, view.camera)));
     }
-    if (exports.flow && index + 1 < simulation.FrameCount()) {
-      const View next = simulation.ViewpointOf(index + 1).view;
+    if (exports.flow && index + 1 < trial.FrameCount()) {
+      const View next = trial.ViewpointOf(index + 1).view;
       WriteFile(folder / "flow" / name.replace_extension(".flo"),
                 MiddleburyFlow(TrueFlow(rendering.depth_m, view, next)));
     }
   }
   if (exports.cloud) {
-    const int index = simulation.Truth().ExampleFrame();
+    const int index = trial.Truth().ExampleFrame();
     WriteFile(folder / "cloud.ply",
-              PlyCloud(simulation.Read(index, {.colour = true, .depth = true}, true),
-                       simulation.ViewpointOf(index).view));
+              PlyCloud(trial.Read(index, {.colour = true, .depth = true}, true),
+                       trial.ViewpointOf(index).view));
   }
 }
 

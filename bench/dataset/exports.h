@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "sim/simulation.h"
+#include "sim/staged_trial.h"
 
 namespace stepbench {
 
@@ -14,7 +14,7 @@ struct Exports {
 };
 
 // Writes them under `sequence`/truth/.
-void WriteExports(Simulation& simulation, const Exports& exports,
+void WriteExports(StagedTrial& trial, const Exports& exports,
                   const std::filesystem::path& sequence);
 
 }  // namespace stepbench

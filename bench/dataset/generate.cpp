@@ -52,7 +52,7 @@ int Generate(const GenerateOptions& options, Observer& observer) {
   ParallelFor(static_cast<int>(specs.size()), [&](int index) {
     const TrialSpec& spec = specs[index];
     SaveIdentities(path / spec.SequenceName() / "truth", {identities[spec.experiment_index]});
-    WriteSequence(*suite.Simulate(spec), spec, path / spec.SequenceName(),
+    WriteSequence(*suite.Stage(spec), spec, path / spec.SequenceName(),
                   {options.normals, options.flow, options.cloud});
     progress.Advance();
   });

@@ -32,10 +32,10 @@ std::vector<TrialSpec> SheetTrials(const Suite& suite, int count) {
 }
 
 cv::Mat3b SheetCell(const Suite& suite, const TrialSpec& spec, const std::string& show) {
-  const std::unique_ptr<Simulation> simulation = suite.Simulate(spec);
-  const SequenceTruth truth = simulation->Truth();
+  const std::unique_ptr<StagedTrial> trial = suite.Stage(spec);
+  const SequenceTruth truth = trial->Truth();
   const Capture capture =
-      simulation->Read(truth.ExampleFrame(), {.colour = show != "depth", .depth = true}, true);
+      trial->Read(truth.ExampleFrame(), {.colour = show != "depth", .depth = true}, true);
   cv::Mat3b picture =
       show == "depth" ? DepthPicture(*capture.frame.depth) : capture.frame.colour->bgr;
   if (show == "truth") {

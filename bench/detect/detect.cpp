@@ -3,6 +3,7 @@
 #include "bench/catalogue.h"
 #include "bench/detect/findings.h"
 #include "bench/detect/searched_region.h"
+#include "bench/fit/motion_fit.h"
 #include "bench/hosts/prediction_files.h"
 #include "bench/output/output_folder.h"
 #include "bench/play/saver.h"
@@ -133,6 +134,10 @@ DetectResult Detecting::InRecording() {
     playback.SetRegion(info_.own_region(playback.calibration()));
   }
   std::vector<std::string> notes = playback.notes();
+  if (!info_.stateless && info_.inputs.colour && playback.HasPoses()) {
+    notes.push_back(CheckFloorMotion(playback));
+    std::erase(notes, "");
+  }
   NoteRegion(playback.zone(), "searched", notes);
   std::ranges::for_each(notes, std::bind_front(&Observer::Understood, &observer_));
 

@@ -127,7 +127,7 @@ std::vector<WorseFrame> DrawWorseFrames(const GateInput& base, const GateInput& 
                                 name, spec.control ? "no hazard" : ConditionText(after->condition));
     if (suite) {
       const Capture capture =
-          suite->Simulate(spec)->Read(index, {.colour = true}, /*with_truth=*/true);
+          suite->Stage(spec)->Read(index, {.colour = true}, /*with_truth=*/true);
       frame.next_jpeg = ScoredJpeg(next, after, spec, index, capture);
       if (before != nullptr) {
         frame.base_jpeg =

@@ -11,7 +11,7 @@
 namespace stepbench {
 
 [[nodiscard]] inline cv::Mat3b ExposeCleanly(const Radiance& radiance) {
-  return Expose(radiance, {.noise = false}, Random(0));
+  return Expose(radiance, {}, {.noise = false}, Random(0));
 }
 
 // How far a picture is from the same renderer's at four times the resolution, averaged down in

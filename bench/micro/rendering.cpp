@@ -33,7 +33,7 @@ void SenseDepth(benchmark::State& state, const char* sensor, const char* size, i
   const Rendering clean = world.make_renderer(scene)->Render(simulation.ViewpointOf(0).view, false);
   while (state.KeepRunning()) {
     benchmark::DoNotOptimize(
-        MeasureDepth(clean, scene.objects, world.rig.camera, world.rig.depth, Random(1)));
+        MeasureDepth(clean, scene.objects, world.rig.camera, world.rig.depth, Random(1), 0));
   }
 }
 BENCHMARK_CAPTURE(SenseDepth, iphone, "iphone-lidar", "[720, 960]", 634);

@@ -51,7 +51,9 @@ inline void Average(benchmark::State& state, const std::string& name, const Timi
 }
 
 [[nodiscard]] inline World WorldOf(const std::vector<std::string>& settings) {
-  return ConfigureWorld(Options(Settings::FromArguments(settings)));
+  Settings all = Settings::FromArguments({"rig.distortion_error=0"});  // Peers draw pinhole views.
+  all.Merge(Settings::FromArguments(settings));
+  return ConfigureWorld(Options(all));
 }
 
 [[nodiscard]] inline SceneRequest BenchmarkTrial(int trial) {

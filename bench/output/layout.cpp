@@ -53,6 +53,7 @@ constexpr std::array kDatasetFiles = {
     FileKind{"*/truth/flow/+([0-9]).flo", "PIEH", kOfSequence},
     FileKind{"*/@(rgb|depth|odometry|gravity|groundtruth).txt", "timestamp", kOfSequence},
     FileKind{"*/camera.yaml", "camera_name: stepbench", kOfSequence},
+    FileKind{"*/truth/camera.yaml", "camera_name: stepbench", kOfSequence},
     FileKind{"*/truth/cloud.ply", "ply\n", kOfSequence},
     FileKind{"*/sequence.json", "\"format\"", kOfSequence}};
 

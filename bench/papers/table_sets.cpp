@@ -3,6 +3,7 @@
 #include "bench/papers/ipm_paper.h"
 #include "bench/papers/patch_paper.h"
 #include "reports/analysis/paired.h"
+#include "reports/analysis/validation.h"
 
 namespace stepbench {
 
@@ -11,7 +12,8 @@ std::span<const TableSet> TableSets() {
     return PatchPaperTables(CachedPatchPaperNetworks(), records);
   };
   static constexpr std::array kSets = {
-      TableSet{"paired", PairedDifferences}, TableSet{"ipm-paper", IpmPaperTables},
+      TableSet{"paired", PairedDifferences}, TableSet{"validation", ValidationTable},
+      TableSet{"ipm-paper", IpmPaperTables},
       TableSet{"patch-paper", kPatchPaper, TrainPatchPaperNetworks}};
   return kSets;
 }

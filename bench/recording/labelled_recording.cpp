@@ -24,6 +24,10 @@ cv::Mat ScaledToLabels(const cv::Mat& image, cv::Size size) {
 LabelledRecording::LabelledRecording(Recording recording, LabelOptions options, Task task,
                                      const Zone& zone)
     : recording_(std::move(recording)), options_(std::move(options)), task_(task), zone_(zone) {
+  if (options_.hazard_free) {
+    TakeAsFree();
+    return;
+  }
   const std::vector<fs::path> files = FindLabels(recording_, options_);
   labels_ = ImagesByFrame(recording_, files);
   const auto labelled = std::ssize(labels_) - std::ranges::count(labels_, fs::path());
@@ -37,6 +41,17 @@ LabelledRecording::LabelledRecording(Recording recording, LabelOptions options, 
         fmt::format("{} label masks are named after no frame.", std::ssize(files) - labelled));
   }
   CheckLabels();
+}
+
+void LabelledRecording::TakeAsFree() {
+  if (options_ != LabelOptions{.hazard_free = true}) {
+    throw InputError("--hazard-free takes no labels. Leave out either it or the labels' options.");
+  }
+  labels_.resize(recording_.frames().size());
+  const cv::Size size = recording_.HasColour()
+                            ? recording_.ReadColour(0).size()
+                            : ReadImage(recording_.frames().front().depth).size();
+  calibration_.camera = {.width_px = size.width, .height_px = size.height};
 }
 
 void LabelledRecording::CheckLabels() {
@@ -60,10 +75,10 @@ void LabelledRecording::CheckLabels() {
 }
 
 SequenceTruth LabelledRecording::Truth() const {
-  SequenceTruth truth{.tasks = {task_}};
+  SequenceTruth truth{.has_hazard = !options_.hazard_free, .tasks = {task_}};
   for (std::size_t i = 0; i < labels_.size(); ++i) {
     truth.frames.push_back({.time_s = recording_.frames()[i].time_s,
-                            .scored = !labels_[i].empty(),
+                            .scored = options_.hazard_free || !labels_[i].empty(),
                             .distance_m = std::numeric_limits<double>::quiet_NaN()});
   }
   return truth;
@@ -88,7 +103,8 @@ Capture LabelledRecording::Read(int index, Channels channels, bool with_truth) {
                                                : ScaledToLabels(counts(), size)};
   }
   if (with_truth) {
-    capture.truth = ReadLabels(labels_[index], options_, task_, zone_);
+    capture.truth = options_.hazard_free ? BareGround(size, zone_)
+                                         : ReadLabels(labels_[index], options_, task_, zone_);
   }
   return capture;
 }

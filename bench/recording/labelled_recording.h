@@ -10,6 +10,7 @@
 namespace stepbench {
 
 // A recording with the user's label masks as its truth. The frames that have one are scored.
+// If it is said to be free of hazards, all are, and all is ground.
 class LabelledRecording final : public KnownSequence {
  public:
   // Reads every mask, so that a bad one is refused before any work.
@@ -26,6 +27,7 @@ class LabelledRecording final : public KnownSequence {
   [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
 
  private:
+  void TakeAsFree();
   void CheckLabels();
 
   Recording recording_;

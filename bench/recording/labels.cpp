@@ -98,10 +98,19 @@ std::vector<fs::path> FindLabels(const Recording& recording, const LabelOptions&
   if (labels.empty()) {
     throw InputError(
         "{} holds no label masks. Give --labels FOLDER, with files named after their frames, such "
-        "as {}.png.",
+        "as {}.png; or --hazard-free, if no frame shows a hazard.",
         (folder.empty() ? recording.path() : folder).string(), recording.frames().front().name);
   }
   return labels;
+}
+
+FrameTruth BareGround(cv::Size size, const Zone& zone) {
+  FrameTruth truth{.labels = cv::Mat1b(size, kGround),
+                   .target = cv::Mat1w::zeros(size),
+                   .lips = cv::Mat1b::zeros(size),
+                   .scored = cv::Mat1b::zeros(size)};
+  truth.scored(zone.Pixels(size)) = 255;
+  return truth;
 }
 
 FrameTruth ReadLabels(const fs::path& path, const LabelOptions& options, Task task,
@@ -110,11 +119,8 @@ FrameTruth ReadLabels(const fs::path& path, const LabelOptions& options, Task ta
   const cv::Mat1b ignored = PixelsWithValues(image, options.ignored);
   const cv::Mat1b hazard = options.hazard.empty() ? BinaryLabels(image, ignored, path)
                                                   : PixelsWithValues(image, options.hazard);
-  FrameTruth truth{.labels = cv::Mat1b(image.size(), kGround),
-                   .lips = cv::Mat1b::zeros(image.size()),
-                   .scored = cv::Mat1b::zeros(image.size())};
+  FrameTruth truth = BareGround(image.size(), zone);
   truth.labels.setTo(task == Task::kStepEdge ? kRiser : kObstacle, hazard);
-  truth.scored(zone.Pixels(image.size())) = 255;
   truth.scored.setTo(0, ignored);
   truth.target = CutIntoStretches(hazard & truth.scored, task);
   return truth;

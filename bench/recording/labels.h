@@ -22,4 +22,7 @@ namespace stepbench {
 [[nodiscard]] FrameTruth ReadLabels(const std::filesystem::path& path, const LabelOptions& options,
                                     Task task, const Zone& zone);
 
+// The truth of a frame that shows no hazard.
+[[nodiscard]] FrameTruth BareGround(cv::Size size, const Zone& zone);
+
 }  // namespace stepbench

@@ -94,13 +94,20 @@ std::string FloorNote(const Stance& stance) {
 Mount SettleMount(const std::vector<double>& given, std::span<const DepthImage> depths,
                   const std::filesystem::path& source) {
   if (!given.empty()) {
-    if (given.size() != 2 || !(given[0] > 0 && given[0] <= 5 && std::abs(given[1]) <= 90)) {
+    const double forward_m = given.size() > 2 ? given[2] : 0;
+    const double roll_deg = given.size() > 3 ? given[3] : 0;
+    if (given.size() < 2 || given.size() > 4 ||
+        !(given[0] > 0 && given[0] <= 5 && std::abs(given[1]) <= 90 && std::abs(forward_m) <= 1 &&
+          std::abs(roll_deg) <= 45)) {
       throw InputError(
-          "--mount is {}, but must be a height of up to 5 m and a pitch within 90 degrees.",
+          "--mount is {}, but must be a height of up to 5 m and a pitch within 90 degrees, and "
+          "perhaps an offset ahead of the axle within 1 m and a roll within 45 degrees.",
           fmt::join(given, ","));
     }
     const std::optional<Stance> found = CheckAgainstFloors({given[0], given[1]}, depths, source);
-    return {BaseFromCamera(given[0], Radians(given[1])), found ? FloorNote(*found) : ""};
+    return {Eigen::Translation3d(forward_m, 0, 0) *
+                BaseFromCamera(given[0], Radians(given[1]), Radians(roll_deg)),
+            found ? FloorNote(*found) : ""};
   }
   if (depths.empty()) {
     throw InputError("{} has no depth to find the floor in. Give --mount HEIGHT_M,PITCH_DOWN_DEG.",

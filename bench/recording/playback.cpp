@@ -8,6 +8,7 @@
 #include "core/io/image_file.h"
 #include "core/io/recording/image_list.h"
 #include "core/io/recording/pose_file.h"
+#include "core/io/recording/sequence_file.h"
 
 namespace stepbench {
 namespace {
@@ -33,6 +34,9 @@ Playback::Playback(Recording& recording, const RecordingOptions& options, FrameN
       needs_(std::move(needs)),
       zone_(zone),
       notes_(recording.notes()) {
+  if (!options_.depth_scale && (options_.mount.empty() || needs_.images.depth)) {
+    options_.depth_scale = GeneratedDepthScale(recording.path());
+  }
   RequireImages();
   FindMotion();
   ChooseFrames();
@@ -194,8 +198,7 @@ Frame Playback::Read(int index) {
     frame.depth = ReadDepth(index);
   }
   const Eigen::Isometry3d odom_from_base =
-      (motion_ ? motion_->OdomFromBase(frame.time_s) : std::nullopt)
-          .value_or(Eigen::Isometry3d::Identity());
+      PoseAt(frame.time_s).value_or(Eigen::Isometry3d::Identity());
   frame.odom_from_base = PlanarPose::Of(odom_from_base).Quantised();
   frame.down_in_camera =
       (gravity_ ? gravity_->At(frame.time_s) : std::nullopt)

@@ -32,6 +32,13 @@ class Playback final : public FrameSource {
 
   [[nodiscard]] double Time(int index) const;
   [[nodiscard]] bool HasPose(int index) const { return motion_ && motion_->Covers(Time(index)); }
+  [[nodiscard]] bool HasPoses() const { return motion_.has_value(); }
+  [[nodiscard]] const Intrinsics& colour_camera() const { return colour_camera_; }
+  [[nodiscard]] bool HasGravity() const { return gravity_.has_value(); }
+  // odom_from_base, at a time on the frames' clock.
+  [[nodiscard]] std::optional<Eigen::Isometry3d> PoseAt(double time_s) const {
+    return motion_ ? motion_->OdomFromBase(time_s) : std::nullopt;
+  }
 
   void SetRegion(const std::array<double, 4>& region) { zone_.region = region; }
 

@@ -70,7 +70,7 @@ ReplayResult Replay(const ReplayOptions& options, Observer& observer) {
     throw InputError("`replay` takes one of the run's detectors. Give it as --detector NAME.");
   }
   DetectorPool& pool = *pools.front();
-  pool.Check();
+  suite.SetupOf(spec).CheckDetectors();
   const auto folder = std::make_shared<OutputFolder>(
       OutputOf(options.output, {{file, options.overrides}}), Results{Layout::kReplay});
   folder->Start();
@@ -78,8 +78,8 @@ ReplayResult Replay(const ReplayOptions& options, Observer& observer) {
                                   ConditionText(spec.condition))};
   WriteFile(options.output.path / "replay.txt", result.title + '\n');
 
-  const std::unique_ptr<Simulation> simulation = suite.Simulate(spec);
-  Scorer scorer(*simulation, pools, Scorer::Mode::kReplay);
+  const std::unique_ptr<StagedTrial> trial = suite.Stage(spec);
+  Scorer scorer(*trial, pools, Scorer::Mode::kReplay);
   ReplaySaver saver(options.output.path, scorer);
   Play(scorer.frames(), pools, {&scorer, &saver});
   RefuseZeroAndOne(std::max(pool.highest_score(), LoadHighestScores(options.run)[pool.name()]),

@@ -46,7 +46,7 @@ RunOrigin RunOrigin::Of(const Suite& suite, Plan plan, bool check) {
           experiment.name);
     }
     if (check) {
-      std::ranges::for_each(experiment.setups.front().detectors, &DetectorPool::Check);
+      experiment.setups.front().CheckDetectors();
     }
   }
   return {{.suite = suite.name(), .simulator_version = kSimulatorVersion},
@@ -144,7 +144,7 @@ RunResult RunFolder::Finish(const std::vector<TrialSpec>& specs, const SequenceO
 }
 
 Workload WorkloadOf(const Suite& suite) {
-  return {std::bind_front(&Suite::Simulate, &suite),
+  return {std::bind_front(&Suite::Stage, &suite),
           [&suite](const TrialSpec& spec) { return suite.SetupOf(spec).detectors; }};
 }
 

@@ -77,6 +77,7 @@ void KeepRecords(const TrialSpec& spec, const SequencePass& hazard, const Sequen
                        .condition_index = spec.condition_index,
                        .control_index = spec.control_index,
                        .simulator_version = truth.simulator_version,
+                       .passages = truth.passages,
                        .applicable = entrant.applicability == Applicability::kApplies,
                        .needs_motion = entrant.applicability == Applicability::kNeedsMotion,
                        .true_height_m = truth.height_m,

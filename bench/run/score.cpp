@@ -108,21 +108,32 @@ SavedAnswers AnswersToRecording(const Recording& recording, const ScoreOptions& 
 }
 
 // The frames of a recording are not independent, so it is one trial. It has no control.
-TrialRecord RecordOfRecording(const TrialSpec& spec, const Entrant& entrant, double confirm_s) {
-  TrialRecord record{.experiment = spec.experiment,
-                     .detector = entrant.pool->name(),
-                     .task = entrant.task,
-                     .confirm_s = confirm_s,
-                     .timed_alone = entrant.timed_alone};
-  for (const PassFrame& frame : entrant.frames) {
-    record.frames.push_back(frame.record);
-  }
+TrialRecord Labelled(TrialRecord record, const std::vector<FrameRecord>& frames) {
+  record.frames = frames;
   // Labels on scattered frames cannot show that a detection lasts, so there one frame must do.
   const auto any = [](const FrameRecord&) { return true; };
-  if (FirstStreak<FrameRecord>(record.frames, confirm_s, any).empty()) {
+  if (FirstStreak<FrameRecord>(record.frames, record.confirm_s, any).empty()) {
     record.confirm_s = 0;
   }
   return record;
+}
+
+// A recording without hazards is all control. Passages that are long enough count as trials.
+std::vector<TrialRecord> Passages(const TrialRecord& whole,
+                                  const std::vector<FrameRecord>& frames) {
+  constexpr double kLeastS = 2;
+  constexpr std::size_t kFewestFrames = 8;
+  const double duration_s = frames.back().time_s - frames.front().time_s;
+  const auto by_time =
+      static_cast<std::size_t>(duration_s / std::max(kLeastS, 2 * whole.confirm_s));
+  std::vector records(std::max<std::size_t>(1, std::min(by_time, frames.size() / kFewestFrames)),
+                      whole);
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    const std::size_t passage = i * records.size() / frames.size();
+    records[passage].trial = static_cast<int>(passage);
+    records[passage].control_frames.push_back(frames[i]);
+  }
+  return records;
 }
 
 RunResult ScoreRecording(const ScoreOptions& options, Observer& observer) {
@@ -137,16 +148,37 @@ RunResult ScoreRecording(const ScoreOptions& options, Observer& observer) {
   const Recording recording(options.frames, options.recording);
   const auto answers = MakeSavedPool(AnswersToRecording(recording, options));
   LabelledRecording labelled(recording, options.labels, answers->Info().task, zone);
-  const Entrant entrant = ScoreSequence(labelled, {answers}, /*control=*/false).entrants.front();
+  const bool free = options.labels.hazard_free;
+  const Entrant entrant = ScoreSequence(labelled, {answers}, /*control=*/free).entrants.front();
+  const TrialRecord whole{.experiment = recording.Name(),
+                          .detector = entrant.pool->name(),
+                          .task = entrant.task,
+                          .confirm_s = confirm_s,
+                          .timed_alone = entrant.timed_alone};
+  std::vector<FrameRecord> frames(entrant.frames.size());
+  std::ranges::transform(entrant.frames, frames.begin(), &PassFrame::record);
 
-  const TrialSpec spec{.experiment = recording.Name()};
   RunFolder run(OutputOfScore(options), {{.suite = recording.Name(), .from_dataset = true}},
                 observer);
-  SaveMasks(run.path(), spec, 0, entrant.masks);
-  run.Keep(RecordOfRecording(spec, entrant, confirm_s), *answers);
+  std::vector<TrialSpec> specs;
+  for (const TrialRecord& record :
+       free ? Passages(whole, frames) : std::vector{Labelled(whole, frames)}) {
+    specs.push_back({.experiment = record.experiment, .trial = record.trial, .control = free});
+    Masks masks;
+    for (const FrameRecord& frame : free ? record.control_frames : record.frames) {
+      masks[frame.index] = entrant.masks.at(frame.index);
+    }
+    SaveMasks(run.path(), specs.back(), 0, masks);
+    run.Keep(record, *answers);
+  }
   RunResult result = run.Finish(
-      {spec}, [&](const TrialSpec&) { return std::make_unique<LabelledRecording>(labelled); });
+      specs, [&](const TrialSpec&) { return std::make_unique<LabelledRecording>(labelled); });
   result.notes = labelled.notes();
+  if (free) {
+    result.notes.push_back(fmt::format(
+        "{} of {} frames have a mark large enough to stop for. Each of {} passages is a trial.",
+        std::ranges::count_if(frames, &FrameRecord::false_blob), frames.size(), specs.size()));
+  }
   NoteRegion(zone, "scored", result.notes);
   return result;
 }

@@ -16,9 +16,10 @@ std::optional<HeightSearchOptions> SearchOptionsOf(const Settings& settings) {
   const Sweep sweep(settings);
   std::optional<HeightSearchOptions> search;
   std::set<double> heights_m;
+  Setup setup;  // It keeps a recording open for the next condition.
   for (const Condition& condition : sweep.Conditions()) {
     const Options options(sweep.SettingsAt(condition));
-    const HeightSearchOptions given = ConfigureSetup(options, FullCatalogue()).min_height;
+    setup = ConfigureSetup(options, FullCatalogue());
     for (const auto& [key, value] : condition) {
       if (key.starts_with("min_height.")) {
         options.Refuse(key, "it cannot be an axis of `min-height`. Give it one value.");
@@ -26,7 +27,7 @@ std::optional<HeightSearchOptions> SearchOptionsOf(const Settings& settings) {
     }
     const auto height = std::ranges::find(options.declarations(), kHeightKey, &Declaration::key);
     if (height != options.declarations().end()) {
-      search = given;
+      search = setup.min_height;
       heights_m.insert(height->value.Number().value_or(0));
     }
   }
@@ -121,8 +122,8 @@ void HeightRounds::Keep(const TrialRecord& record) {
   auto& [place, point] =
       *std::prev(points_.upper_bound({record.experiment_index, record.condition_index}));
   point.trials[record.detector_index].push_back(
-      {point.search.ladder_m()[record.condition_index - place[1]], record.trial,
-       OutcomeOf(record)});
+      {point.search.ladder_m()[record.condition_index - place[1]], record.trial, OutcomeOf(record),
+       record.passages});
 }
 
 std::vector<MinHeight> HeightRounds::Point::Fits() const {
@@ -149,6 +150,10 @@ std::vector<std::string> HeightRounds::Endings() const {
       std::string ending = fmt::format("the answer is {}", fit.StatusName());
       if (!point.search.IsSettled(fit)) {
         ending = "the budget is spent. Raise min_height.max_trials or --width";
+        if (const int passages = fit.tested.front().passages;
+            passages > 0 && passages < kTrialsToShowRate) {
+          ending = fmt::format("{} passages cannot settle it. Record for longer", passages);
+        }
       } else if (fit.status == HeightStatus::kMeasured) {
         ending = fmt::format("the interval is no wider than {:g} cm", 100 * options.width_m);
       }

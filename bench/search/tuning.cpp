@@ -155,7 +155,7 @@ void Tuner::Evaluate(std::span<Candidate> candidates, Progress& progress) const 
     highest_score = std::max(highest_score, pool.highest_score());
     records[record.detector_index].push_back(record);
   };
-  RunTrials(suite_.Trials(), {std::bind_front(&Suite::Simulate, &suite_), all_variants, keep},
+  RunTrials(suite_.Trials(), {std::bind_front(&Suite::Stage, &suite_), all_variants, keep},
             progress);
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     candidates[i].merit = Merit(Summarise(records[i]));

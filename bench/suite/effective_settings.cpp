@@ -19,8 +19,9 @@ bool ShapesTrials(std::string_view key) {
 }
 
 std::string ContentName(const std::filesystem::path& file) {
-  return std::filesystem::is_regular_file(file) ? ChecksumText(file)
-                                                : Value{file.filename().string()}.Toml();
+  return std::filesystem::is_regular_file(file)
+             ? ChecksumText(file)
+             : Value{(file / "").parent_path().filename().string()}.Toml();
 }
 
 }  // namespace

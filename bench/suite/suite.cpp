@@ -3,9 +3,11 @@
 #include <map>
 
 #include "bench/suite/effective_settings.h"
+#include "bench/suite/recorded_world.h"
 #include "bench/suite/sweep.h"
 #include "core/error.h"
 #include "reports/gate/rules.h"
+#include "sim/simulation.h"
 
 namespace stepbench {
 namespace {
@@ -51,6 +53,11 @@ bool CanBeScored(const SequenceTruth& truth) {
          std::ranges::any_of(truth.frames, &FrameFacts::scored);
 }
 
+bool NamesRecording(const Options& options) {
+  const Setting* family = options.Peek("scene.family");
+  return family != nullptr && family->value.Text() == kRecordingFamily;
+}
+
 HeightSearchOptions ConfigureHeightSearch(Options options) {
   HeightSearchOptions search;
   options.Number("width_m", search.width_m, {0.001, 1},
@@ -77,6 +84,11 @@ Experiment MakeExperiment(const SettingsFile& file, const Catalogue& catalogue) 
     const Options options(sweep.SettingsAt(condition));
     Setup& setup = experiment.setups.emplace_back(ConfigureSetup(options, catalogue));
     setup.condition = condition;
+    if (setup.recorded.floor) {
+      RefuseIdleAxes(condition, options);
+    } else if (NamesRecording(options)) {
+      options.Refuse("scene.recording", "must name a recording of a floor without a step.");
+    }
     const Condition of_control = setup.paired ? ControlCondition(setup) : condition;
     setup.control_index =
         controls.try_emplace(ConditionText(of_control), controls.size()).first->second;
@@ -94,6 +106,15 @@ Experiment MakeExperiment(const SettingsFile& file, const Catalogue& catalogue) 
 }
 
 }  // namespace
+
+void Setup::CheckDetectors() const {
+  for (const std::shared_ptr<DetectorPool>& pool : detectors) {
+    pool->Check();
+    if (recorded.floor) {
+      RequireImagesFor(*pool, *recorded.floor);
+    }
+  }
+}
 
 Setup ConfigureSetup(Options options, const Catalogue& catalogue) {
   Setup setup;
@@ -116,7 +137,13 @@ Setup ConfigureSetup(Options options, const Catalogue& catalogue) {
   const Streams& streams = options.Entry("streams", "evaluation", kStreams,
                                          "Tune on scenes that no evaluation seed can give");
   setup.random = Random(seed, streams.use);
-  setup.world = ConfigureWorld(options);
+  if (NamesRecording(options)) {
+    setup.world = ConfigureRecordedWorld(options, setup.recorded);
+  } else if (options.Peek("scene.things_from") != nullptr) {
+    setup.world = ConfigureWorldAmongThings(options);
+  } else {
+    setup.world = ConfigureWorld(options);
+  }
   setup.detectors = ConfigureDetectors(options, catalogue.detectors);
   setup.min_height = ConfigureHeightSearch(options.Section("min_height"));
   DeclareGate(options);
@@ -178,10 +205,13 @@ std::vector<TrialSpec> Suite::Trials() const {
   return specs;
 }
 
-std::unique_ptr<Simulation> Suite::Simulate(const TrialSpec& spec) const {
+std::unique_ptr<StagedTrial> Suite::Stage(const TrialSpec& spec) const {
   const Setup& setup = SetupOf(spec);
-  return std::make_unique<Simulation>(
-      setup.world, SceneRequest{setup.random.Fork(spec.trial), spec.trial, spec.control});
+  const SceneRequest request{setup.random.Fork(spec.trial), spec.trial, spec.control};
+  if (setup.recorded.floor) {
+    return std::make_unique<RecordedTrial>(setup.world, request, setup.recorded);
+  }
+  return std::make_unique<Simulation>(setup.world, request);
 }
 
 SuiteText Suite::Text() const {
@@ -215,7 +245,7 @@ void Suite::RefuseUnseenHazards() const {
         continue;
       }
       ++checked;
-      while (!CanBeScored(Simulate(spec)->Truth())) {
+      while (!CanBeScored(Stage(spec)->Truth())) {
         if (++spec.trial - setup.first_trial < std::min(setup.trials, 50)) {
           continue;
         }

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "bench/floors/recorded_trial.h"
 #include "bench/hosts/detector_pool.h"
 #include "bench/suite/saved_suite.h"
 #include "bench/suite/suite_file.h"
 #include "bench/suite/trial_spec.h"
 #include "core/config/options.h"
 #include "reports/records/run_info.h"
-#include "sim/simulation.h"
 
 namespace stepbench {
 
@@ -31,8 +31,12 @@ struct Setup {
   int first_trial = 0;  // Unpaired conditions number their trials on, so that no two are one scene.
   Random random{0};     // Each trial is a fork of this.
   World world;
+  RecordedSpan recorded;  // It has a floor if the scenes are a recording's.
   DetectorPools detectors;
   HeightSearchOptions min_height;
+
+  // Refuses commands that do not start, and detectors that cannot be given what they read.
+  void CheckDetectors() const;
 
   [[nodiscard]] bool Runs(const std::string& detector) const {
     return std::ranges::count(detectors, detector, &DetectorPool::name) > 0;
@@ -67,7 +71,7 @@ class Suite {
   // Every trial, each control just before the hazards that share it.
   [[nodiscard]] std::vector<TrialSpec> Trials() const;
 
-  [[nodiscard]] std::unique_ptr<Simulation> Simulate(const TrialSpec& spec) const;
+  [[nodiscard]] std::unique_ptr<StagedTrial> Stage(const TrialSpec& spec) const;
 
   [[nodiscard]] SuiteText Text() const;
   [[nodiscard]] std::vector<ExperimentIdentity> Identities() const;

@@ -63,6 +63,11 @@ Simulation DrawScene(const Suite& suite, int scene, Random& random, int least_si
       suite.experiments()[random.Below(std::ssize(suite.experiments()))].setups;
   const bool control = random.Chance(0.1);
   const Setup& setup = setups[random.Below(std::ssize(setups))];
+  if (setup.recorded.floor) {
+    throw InputError(
+        "a recipe cannot mine scene.family = \"recording\" itself. `generate` a dataset from it, "
+        "and name that as frames.dataset.");
+  }
   World world = setup.world;
   const cv::Size size = world.rig.camera.Size();
   if (const int factor = std::min(size.width, size.height) / least_side_px; factor > 1) {

@@ -7,6 +7,7 @@
 
 #include "bench/suite/suite.h"
 #include "bench/training/paper_mining.h"
+#include "sim/simulation.h"
 
 namespace stepbench {
 

@@ -153,7 +153,7 @@ void Options::Path(std::string_view name, std::filesystem::path& field, std::str
   std::string text = field;
   Text(name, text, help);
   field = text;
-  if (const Setting* given = shared_->settings.Find(Key(name)); given && !text.empty()) {
+  if (const Setting* given = Peek(name); given && !text.empty()) {
     field = std::filesystem::absolute(given->folder / text).lexically_normal();
     if (!std::filesystem::exists(field)) {
       Refuse(name, fmt::format("{} does not exist. Check the path.", field.string()));
@@ -172,12 +172,14 @@ const Value& Options::Declared(std::string_view name) const {
   return found->value;
 }
 
-bool Options::Given(std::string_view name) const {
-  return shared_->settings.Find(Key(name)) != nullptr;
+bool Options::Given(std::string_view name) const { return Peek(name) != nullptr; }
+
+const Setting* Options::Peek(std::string_view name) const {
+  return shared_->settings.Find(Key(name));
 }
 
 void Options::Refuse(std::string_view name, std::string_view problem) const {
-  if (const Setting* given = shared_->settings.Find(Key(name))) {
+  if (const Setting* given = Peek(name)) {
     throw InputError("{}: {} is {}, but {}", given->origin, given->key, given->value.Toml(),
                      problem);
   }
@@ -212,7 +214,7 @@ std::string Options::Key(std::string_view name) const { return prefix_ + std::st
 
 Value Options::Declare(std::string_view name, const Value& fallback, std::string rule,
                        std::string_view help) {
-  const Setting* given = shared_->settings.Find(Key(name));
+  const Setting* given = Peek(name);
   shared_->declarations.push_back({.key = Key(name),
                                    .value = given != nullptr ? given->value : fallback,
                                    .rule = std::move(rule),

@@ -74,6 +74,9 @@ class Options {
   // Whether the user set the option.
   [[nodiscard]] bool Given(std::string_view name) const;
 
+  // What the user set, unchecked, for a choice that decides the defaults of earlier options.
+  [[nodiscard]] const Setting* Peek(std::string_view name) const;
+
   // The value of an option that has been declared.
   [[nodiscard]] const Value& Declared(std::string_view name) const;
 

@@ -63,8 +63,9 @@ std::vector<DistanceBin> DetectionByDistance(std::span<const TrialRecord* const>
   std::vector<DistanceBin> bins;
   bins.reserve(shares.size());
   for (const auto& [bin, share] : shares) {
-    bins.push_back(
-        {std::round(100 * width_m * bin) / 100, WilsonRate(share.first), WilsonRate(share.second)});
+    const int passages = records.front()->passages;
+    bins.push_back({std::round(100 * width_m * bin) / 100, WilsonRate(share.first, passages),
+                    WilsonRate(share.second, passages)});
   }
   return bins;
 }

@@ -41,7 +41,7 @@ DriveFigures DriveFiguresOf(std::span<const TrialRecord* const> records) {
   int drives_counted = 0;
   for (const TrialRecord* record : records) {
     if (const Share drive = StopsPerMm(*record); drive.total > 0) {
-      stops_per_mm[record->trial] += drive;
+      stops_per_mm[record->Scene()] += drive;
       total += drive;
       ++drives_counted;
     }

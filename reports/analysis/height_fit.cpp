@@ -18,6 +18,7 @@ TestedHeights CountByHeight(std::span<const HeightTrial> trials) {
   for (const HeightTrial& trial : trials) {
     TestedHeight& height = by_height[trial.height_m];
     height.height_m = trial.height_m;
+    height.passages = trial.passages;
     height.found += AnswerShare(trial.outcome.detected);
     height.false_alarms += AnswerShare(trial.outcome.false_alarm);
   }
@@ -44,7 +45,7 @@ std::vector<std::vector<Share>> BundleTrials(std::span<const HeightTrial> trials
   std::map<int, std::vector<Share>> by_number;
   for (const HeightTrial& trial : trials) {
     if (trial.outcome.detected.has_value()) {
-      std::vector<Share>& bundle = by_number[trial.trial % kMostBundles];
+      std::vector<Share>& bundle = by_number[trial.Scene() % kMostBundles];
       bundle.resize(tested.size());
       bundle[std::ranges::lower_bound(tested, trial.height_m, {}, &TestedHeight::height_m) -
              tested.begin()] += AnswerShare(trial.outcome.detected);
@@ -101,6 +102,9 @@ int FirmUpperEnd(int end, const TestedHeights& tested) {
 }
 
 void AddInterval(std::span<const HeightTrial> trials, MinHeight& fit) {
+  if (constexpr int kFewest = 4; trials.front().passages > 0 && trials.front().passages < kFewest) {
+    return;  // So few passages show nothing of the spread between them.
+  }
   const auto [lowest, highest] = BootstrapFirstWorking(trials, fit.tested);
   if (lowest > 0) {
     fit.low_m = fit.tested[lowest - 1].height_m;
@@ -143,10 +147,10 @@ std::optional<double> LastBeforeFall(const std::vector<double>& rates,
 
 // A control serves every height of its trial, so a trial counts once, with its share of them.
 std::optional<Estimate> RateOfControls(std::span<const HeightTrial> trials,
-                                       std::optional<bool> TrialOutcome::* question) {
+                                       std::optional<bool> TrialOutcome::*question) {
   std::map<int, Share> by_trial;
   for (const HeightTrial& trial : trials) {
-    by_trial[trial.trial] += AnswerShare(trial.outcome.*question);
+    by_trial[trial.Scene()] += AnswerShare(trial.outcome.*question);
   }
   return RateOverScenes(by_trial);
 }
@@ -155,7 +159,8 @@ void AddChanceRates(std::span<const HeightTrial> trials, int first_working, MinH
   fit.false_stop_rate = RateOfControls(trials, &TrialOutcome::false_stop);
   fit.false_alarm_rate = RateOfControls(trials, &TrialOutcome::false_alarm);
   if (first_working < std::ssize(fit.tested)) {
-    const std::optional<Estimate> there = WilsonRate(fit.tested[first_working].false_alarms);
+    const std::optional<Estimate> there =
+        WilsonRate(fit.tested[first_working].false_alarms, trials.front().passages);
     if (there && there->value > fit.false_alarm_rate.value_or(Estimate{}).value) {
       fit.false_alarm_rate = there;
     }

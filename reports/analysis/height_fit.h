@@ -13,6 +13,9 @@ struct HeightTrial {
   double height_m = 0;
   int trial = 0;
   TrialOutcome outcome;
+  int passages = 0;  // As in `TrialRecord`.
+
+  [[nodiscard]] int Scene() const { return passages > 0 ? trial % passages : trial; }
 };
 
 // Fills in all but the names and the condition. Gives none if no trial had a hazard to find.

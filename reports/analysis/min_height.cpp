@@ -90,7 +90,8 @@ std::vector<HeightCurve> HeightCurves(const std::vector<TrialRecord>& records,
       curves.push_back({.first = row.front(), .condition = point});
     }
     for (const TrialRecord* record : row) {
-      curves[place->second].trials.push_back({*height_m, record->trial, OutcomeOf(*record)});
+      curves[place->second].trials.push_back(
+          {*height_m, record->trial, OutcomeOf(*record), record->passages});
     }
   }
   return curves;
@@ -166,12 +167,12 @@ std::string UnreliableWords(const MinHeight& fit) {
 }  // namespace
 
 bool TestedHeight::SurelyWorks() const {
-  const std::optional<Estimate> rate = WilsonRate(found);
+  const std::optional<Estimate> rate = WilsonRate(found, passages);
   return rate && rate->low >= kWantedRate;
 }
 
 bool TestedHeight::SurelyFails() const {
-  const std::optional<Estimate> rate = WilsonRate(found);
+  const std::optional<Estimate> rate = WilsonRate(found, passages);
   return rate && rate->high < kWantedRate;
 }
 

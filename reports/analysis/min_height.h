@@ -23,6 +23,7 @@ struct TestedHeight {
   double height_m = 0;
   Share found;  // Of at least one trial.
   Share false_alarms;
+  int passages = 0;  // As in `TrialRecord`.
 
   // By the Wilson interval of this height alone.
   [[nodiscard]] bool SurelyWorks() const;

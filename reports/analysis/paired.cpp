@@ -112,9 +112,17 @@ Duel Fight(const Trials& first, const Trials& second, std::vector<PairedTest>& t
   for (const TrialRecord* record : first) {
     const auto other = std::ranges::lower_bound(second, record->trial, {}, &TrialRecord::trial);
     if (other != second.end() && (*other)->trial == record->trial) {
-      numbers.push_back(record->trial);
-      both += sides[0].emplace_back(TallyOf(record));
-      both += sides[1].emplace_back(TallyOf(*other));
+      const std::size_t place =
+          std::ranges::lower_bound(numbers, record->Scene()) - numbers.begin();
+      if (place == numbers.size()) {
+        numbers.push_back(record->Scene());
+      }
+      for (int side = 0; const TrialRecord* one : {record, *other}) {
+        const Tally tally = TallyOf(one);
+        sides[side].resize(numbers.size());
+        sides[side++][place] += tally;
+        both += tally;
+      }
     }
   }
   Duel duel{.condition = first.front()->condition, .first_test = tests.size()};

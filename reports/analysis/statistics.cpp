@@ -64,9 +64,11 @@ Estimate Wilson(double rate, double trials) {
 
 }  // namespace
 
-std::optional<Estimate> WilsonRate(Share share) {
+std::optional<Estimate> WilsonRate(Share share, int passages) {
+  const std::int64_t scenes =
+      passages > 0 ? std::min<std::int64_t>(passages, share.total) : share.total;
   const auto rate = share.Ratio();
-  return rate ? std::optional(Wilson(*rate, static_cast<double>(share.total))) : std::nullopt;
+  return rate ? std::optional(Wilson(*rate, static_cast<double>(scenes))) : std::nullopt;
 }
 
 std::optional<Estimate> RateOverScenes(const std::map<int, Share>& by_scene) {

@@ -39,8 +39,9 @@ struct ErrorSpread {
   int count = 0;
 };
 
-// For a share of independent trials.
-[[nodiscard]] std::optional<Estimate> WilsonRate(Share share);
+// For a share of independent trials. If they fall into a recording's `passages`, the interval is
+// as wide as if each passage had been played once.
+[[nodiscard]] std::optional<Estimate> WilsonRate(Share share, int passages = 0);
 
 // For a share of trials in which one scene may stand several times, as at several heights. Those
 // are not independent, so the interval is as wide as if each scene had been played once.

@@ -77,7 +77,7 @@ std::vector<std::optional<Estimate>> RatiosOver(const FramePool& pool,
   std::map<int, FrameShares> by_trial;
   for (const auto& [record, frame] : pool) {
     const FrameShares of_frame = SharesOf(*frame, record->task);
-    FrameShares& sums = by_trial[record->trial];
+    FrameShares& sums = by_trial[record->Scene()];
     for (const auto share : shares) {
       sums.*share += of_frame.*share;
     }
@@ -114,8 +114,7 @@ void AddFailures(const FramePool& pool, PooledFigures& figures) {
   }
 }
 
-std::optional<Timing> TimingOf(const FramePool& pool,
-                               std::optional<double> FrameRecord::* time_ms) {
+std::optional<Timing> TimingOf(const FramePool& pool, std::optional<double> FrameRecord::*time_ms) {
   std::vector<double> times_ms;
   bool alone = true;
   for (const auto& [record, frame] : pool) {
@@ -132,7 +131,7 @@ std::optional<Timing> TimingOf(const FramePool& pool,
       .median_ms = Quantile(times_ms, 0.5), .p95_ms = Quantile(times_ms, 0.95), .alone = alone};
 }
 
-Share AnswersOf(const RecordGroup& records, std::optional<bool> TrialOutcome::* question) {
+Share AnswersOf(const RecordGroup& records, std::optional<bool> TrialOutcome::*question) {
   Share share;
   for (const TrialRecord* record : records) {
     share += AnswerShare(OutcomeOf(*record).*question);
@@ -143,7 +142,7 @@ Share AnswersOf(const RecordGroup& records, std::optional<bool> TrialOutcome::* 
 std::optional<Estimate> NuisanceRateOf(const RecordGroup& records) {
   std::map<int, Share> by_scene;
   for (const TrialRecord* record : Where(records, &TrialRecord::passable)) {
-    by_scene[record->trial] += AnswerShare(OutcomeOf(*record).detected);
+    by_scene[record->Scene()] += AnswerShare(OutcomeOf(*record).detected);
   }
   return RateOverScenes(by_scene);
 }
@@ -218,6 +217,7 @@ SummaryRow SummariseCondition(const RecordGroup& records, const ExperimentIdenti
   const Share detected = AnswersOf(applicable, &TrialOutcome::detected);
   const Share alarms = AnswersOf(applicable, &TrialOutcome::false_alarm);
   const Share stops = AnswersOf(applicable, &TrialOutcome::false_stop);
+  const int passages = records.front()->passages;
   return {
       .condition = records.front()->condition,
       .sensor = experiment.SensorAt(records.front()->condition),
@@ -230,9 +230,9 @@ SummaryRow SummariseCondition(const RecordGroup& records, const ExperimentIdenti
       .skipped_over = static_cast<int>(std::ranges::count_if(hazards, &TrialRecord::skipped_over)),
       .without_truth = static_cast<int>(std::ranges::count_if(
           hazards, [](const TrialRecord* record) { return !OutcomeOf(*record).detected; })),
-      .detection_rate = WilsonRate(detected),
-      .false_alarm_rate = WilsonRate(alarms),
-      .false_stop_rate = WilsonRate(stops),
+      .detection_rate = WilsonRate(detected, passages),
+      .false_alarm_rate = WilsonRate(alarms, passages),
+      .false_stop_rate = WilsonRate(stops, passages),
       .first_detection = FirstDetectionOf(applicable),
       .by_distance = DetectionByDistance(applicable),
       .pooled = PoolFigures(applicable)};

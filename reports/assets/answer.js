@@ -62,8 +62,9 @@ function sentencesOf({totals, rows, heights}) {
 function answerSection(experiments) {
   const sentences = experiments.flatMap(sentencesOf);
   const heights = experiments.flatMap(experiment => experiment.heights);
-  const lead = sentences.length === 1 ? sentences[0] :
-    heights.length > 0 ? lowestHeightSentence(heights) : null;
+  const lead = report.tables?.find(table => table.lead)?.lead ?? (
+    sentences.length === 1 ? sentences[0] :
+    heights.length > 0 ? lowestHeightSentence(heights) : null);
   const lists = sentences.length === 1 ? [] : experiments.map(experiment => titled(experiment.name,
     element('ul', {}, sentencesOf(experiment).map(sentence => element('li', {}, sentence)))));
   return element('section', {id: 'answer'},

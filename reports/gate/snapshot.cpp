@@ -1,6 +1,7 @@
 #include "reports/gate/snapshot.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "core/error.h"
@@ -41,6 +42,7 @@ GateRow& RowFor(std::map<std::pair<bool, int>, GateRow>& rows, const TrialRecord
 
 std::vector<GateRow> GateRowsOf(RecordSpan records) {
   std::map<std::pair<bool, int>, GateRow> rows;
+  std::set<std::tuple<int, int, Figure>> counted;
   for (const TrialRecord& record : records) {
     GateRow& hazard = RowFor(rows, record, false);
     GateRow& control = RowFor(rows, record, true);
@@ -49,8 +51,10 @@ std::vector<GateRow> GateRowsOf(RecordSpan records) {
         // A false alarm depends on the stretches of its height. The rest of a control does not.
         const bool shared = info.on_control && info.figure != Figure::kFalseAlarm;
         std::vector<Share>& trials = (shared ? control : hazard).figures[info.figure];
-        trials.resize(std::max<std::size_t>(trials.size(), record.trial + 1));
-        trials[record.trial] = share;
+        trials.resize(std::max<std::size_t>(trials.size(), record.Scene() + 1));
+        if (!shared || counted.emplace(record.control_index, record.trial, info.figure).second) {
+          trials[record.Scene()] += share;
+        }
       }
     }
   }

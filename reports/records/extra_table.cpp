@@ -7,7 +7,10 @@ namespace stepbench {
 void SaveExtraTables(const std::filesystem::path& run, const std::vector<ExtraTable>& tables) {
   Json json = Json::array();
   for (const ExtraTable& table : tables) {
-    json.push_back({{"title", table.title}, {"rows", table.rows}, {"notes", table.notes}});
+    json.push_back({{"title", table.title},
+                    {"rows", table.rows},
+                    {"notes", table.notes},
+                    {"lead", table.lead}});
   }
   WriteJson(run / kExtraTablesFile, json);
 }
@@ -17,7 +20,8 @@ std::vector<ExtraTable> LoadExtraTables(const std::filesystem::path& run) {
   if (std::filesystem::exists(run / kExtraTablesFile)) {
     ReadJson(run / kExtraTablesFile, [&](const Json& json) {
       for (const Json& table : json) {
-        tables.push_back({table.at("title"), table.at("rows"), table.at("notes")});
+        tables.push_back(
+            {table.at("title"), table.at("rows"), table.at("notes"), table.value("lead", "")});
       }
     });
   }

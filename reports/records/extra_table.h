@@ -11,6 +11,7 @@ struct ExtraTable {
   std::string title;
   std::vector<std::vector<std::string>> rows;  // The first holds the headings.
   std::vector<std::string> notes;
+  std::string lead;  // If the table is a run's answer: the sentence that the report opens with.
 };
 
 inline constexpr const char* kExtraTablesFile = "tables.json";

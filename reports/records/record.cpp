@@ -11,7 +11,7 @@
 namespace stepbench {
 namespace {
 
-constexpr int kRecordFormat = 2;
+constexpr int kRecordFormat = 3;
 
 // Each `Fields` names the members of a type once, for both writing and reading.
 template <typename T, typename Plain>
@@ -61,6 +61,7 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("condition_index", record.condition_index);
   field("control_index", record.control_index);
   field("simulator_version", record.simulator_version);
+  field("passages", record.passages);
   field("applicable", record.applicable);
   field("needs_motion", record.needs_motion);
   field("true_height_m", record.true_height_m);
@@ -77,7 +78,9 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
 }
 
 template <typename T>
-concept HasFields = requires(T& value) { Fields(value, nullptr); };
+concept HasFields = requires(T& value) {
+  Fields(value, nullptr);
+};
 
 template <typename T>
 concept ListWithFields = HasFields<typename T::value_type>;
@@ -132,8 +135,8 @@ TrialRecord LoadRecord(const std::filesystem::path& path) {
   return ReadJson(path, [&](const Json& json) {
     CheckFormat(json, kRecordFormat, path);
     TrialRecord record;
-    if (json.at("format") == 1) {
-      Json completed = {{"needs_motion", false}, {"skipped_over", false}};
+    if (json.at("format") < kRecordFormat) {
+      Json completed = {{"needs_motion", false}, {"skipped_over", false}, {"passages", 0}};
       completed.update(json);
       Decode(completed, record);
     } else {

@@ -68,6 +68,9 @@ struct TrialRecord {
   // Conditions that differ in height alone share their controls, and have the same number here.
   int control_index = 0;
   int simulator_version = 0;
+  // A recording is cut into so many independent passages, into which trials fall in turn. It is 0
+  // where each trial is a scene of its own.
+  int passages = 0;
 
   // False where the task means nothing on this hazard, or with `needs_motion`. There are then no
   // frames.
@@ -86,6 +89,9 @@ struct TrialRecord {
   std::vector<FrameRecord> frames;  // None where there is no hazard, as on a change of floor.
   std::vector<FrameRecord> control_frames;
   std::vector<ApproachFrame> approach;
+
+  // Trials with the same number are not independent, and count as one in intervals and tests.
+  [[nodiscard]] int Scene() const { return passages > 0 ? trial % passages : trial; }
 
   // What `stepbench replay` calls its hazard or its control.
   [[nodiscard]] std::string SequenceName(bool control = false) const;

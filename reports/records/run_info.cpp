@@ -24,6 +24,9 @@ std::string_view AdjustedWord(const ExperimentIdentity& identity) {
 
 std::string ExperimentIdentity::SensorAt(const Condition& condition) const {
   const std::vector<std::string> sensors = ChoicesOf(*this, "rig.depth");
+  if (settings.contains("scene.recording")) {
+    return "recorded";
+  }
   if (sensors.empty()) {
     return "";
   }
@@ -42,6 +45,12 @@ std::string ExperimentIdentity::SensorAt(const Condition& condition) const {
 }
 
 std::string ExperimentIdentity::SetUpText() const {
+  if (settings.contains("scene.recording")) {
+    return fmt::format(
+        "nothing but its steps: the frames are those of {}, and intervals count its {} "
+        "independent passages, not trials",
+        settings.at("scene.recording"), settings.at("scene.passages"));
+  }
   const std::vector<std::string> sensors = ChoicesOf(*this, "rig.depth");
   return sensors.empty() ? ""
                          : fmt::format("the {} rig, with {}{} depth",

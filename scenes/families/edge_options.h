@@ -10,9 +10,13 @@ struct EdgeOptions {
   double height_m = 0.06;
   std::string direction = "up";
 
-  void Declare(Options options) {
-    options.Number("height_m", height_m, {0.002, 0.5}, "Height of the step");
+  void Declare(const Options& options) {
+    DeclareHeight(options);
     site.Declare(options);
+  }
+
+  void DeclareHeight(Options options) {
+    options.Number("height_m", height_m, {0.002, 0.5}, "Height of the step");
   }
 
   void DeclareDirection(Options options) {

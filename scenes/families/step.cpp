@@ -66,6 +66,18 @@ SceneGenerator ConfigureStairs(Options options, double distance_m) {
   return {edge.Tasks(), std::bind_front(MakeFlight, edge, flight)};
 }
 
+SceneGenerator ConfigureRecordedStep(Options options, double distance_m) {
+  EdgeOptions edge{.site = {.distance_m = distance_m,
+                            .place = "open",
+                            .distractor = "none",
+                            .slope_deg = 0,
+                            .swell_m = 0}};
+  edge.DeclareHeight(options);
+  edge.DeclareDirection(options);
+  edge.site.DeclarePlacement(options);
+  return {edge.Tasks(), std::bind_front(MakeFlight, edge, Flight())};
+}
+
 SceneGenerator ConfigureSill(Options options, double distance_m) {
   EdgeOptions edge{.site = {.distance_m = distance_m, .place = "room"}, .height_m = 0.02};
   edge.Declare(options);

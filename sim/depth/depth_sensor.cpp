@@ -1,77 +1,12 @@
 #include "sim/depth/depth_sensor.h"
 
-#include <array>
-
 #include <fmt/format.h>
+
+#include "core/io/image_file.h"
+#include "core/units.h"
 
 namespace stepbench {
 namespace {
-
-// docs/sensors.md says which of these numbers are published, fitted or assumed.
-constexpr std::array kDepthPresets = {
-    DepthPreset{"ideal", "Exact depth at every pixel", {}},
-    DepthPreset{"kinect-v1",
-                "Structured light: coarse steps, ragged edges and shadows",
-                {.focal_px = 585,
-                 .min_range_m = 0.5,
-                 .max_range_m = 5,
-                 .baseline_m = 0.075,
-                 .disparity_step_px = 1.0 / 8,
-                 .noise_m = 0.0012,
-                 .noise_per_m2 = 0.0019,
-                 .noise_origin_m = 0.4,
-                 .slant_noise_m = 0.0001,
-                 .correlation_px = 3,
-                 .lateral_px = 0.8,
-                 .lateral_slant_px = 0.035,
-                 .max_incidence_deg = 82,
-                 .min_signal = 0.002,
-                 .gloss_loss = 0.8}},
-    DepthPreset{"realsense-d435",
-                "Active stereo: blotchy noise that grows with range squared",
-                {.focal_px = 424,
-                 .min_range_m = 0.195,
-                 .max_range_m = 10,
-                 .baseline_m = 0.05,
-                 .left_band = true,
-                 .disparity_step_px = 1.0 / 32,
-                 .disparity_noise_px = 0.08,
-                 .slant_gain = 0.53,
-                 .correlation_px = 15,
-                 .lateral_px = 0.5,
-                 .blur_px = 1,
-                 .flying_share = 0.2,
-                 .max_incidence_deg = 87,
-                 .min_signal = 0.0005,
-                 .gloss_loss = 0.8}},
-    DepthPreset{"azure-kinect",
-                "Time of flight: fine noise, flying pixels, blind to dark surfaces",
-                {.focal_px = 504,
-                 .min_range_m = 0.5,
-                 .max_range_m = 3.86,
-                 .depth_step_m = 0.001,
-                 .noise_m = 0.0005,
-                 .noise_per_m = 0.001,
-                 .noise_origin_m = 0.5,
-                 .slant_gain = 0.1,
-                 .correlation_px = 1,
-                 .blur_px = 0.5,
-                 .flying_share = 0.5,
-                 .max_incidence_deg = 85,
-                 .min_signal = 0.003,
-                 .gloss_loss = 0.8}},
-    DepthPreset{"iphone-lidar",
-                "ARKit's depth: coarse, smooth, gently warped and without holes",
-                {.focal_px = 212,
-                 .max_range_m = 5,
-                 .depth_step_m = 0.001,
-                 .noise_m = 0.0001,
-                 .noise_per_m = 0.00045,
-                 .correlation_px = 1,
-                 .warp_m = 0.001,
-                 .warp_per_m = 0.003,
-                 .blur_px = 1.25}},
-};
 
 void DeclareOptics(Options& options, DepthSensor& sensor) {
   options.Number("focal_px", sensor.focal_px, {0, 20000},
@@ -87,8 +22,12 @@ void DeclareOptics(Options& options, DepthSensor& sensor) {
   options.Number("lateral_px", sensor.lateral_px, {0, 10}, "Sideways noise, which frays edges");
   options.Number("lateral_slant_px", sensor.lateral_slant_px, {0, 1}, "Its growth with slant");
   options.Number("blur_px", sensor.blur_px, {0, 10}, "Sigma of the blur across edges");
+  options.Number("flying_from", sensor.flying_from, {0, 1},
+                 "A pixel that the blur moves by this share of its depth is flying");
   options.Number("flying_share", sensor.flying_share, {0, 1},
-                 "Share of the pixels blurred across a gap that stay in mid-air");
+                 "Share of those that stay in mid-air; the rest return to their surface");
+  options.Number("edge_loss", sensor.edge_loss, {0, 1},
+                 "Share of the length of a jump along which the blurred pixels are lost");
 }
 
 void DeclareNoise(Options& options, DepthSensor& sensor) {
@@ -103,11 +42,39 @@ void DeclareNoise(Options& options, DepthSensor& sensor) {
                  "Noise grows by this x slant squared / sqrt(depth)");
   options.Number("slant_clamp_deg", sensor.slant_clamp_deg, {0, 89},
                  "Incidence beyond which noise grows no more");
+}
+
+void DeclareLayer(Options options, NoiseLayer& layer, std::string_view what) {
+  options.Number("share", layer.share, {0, 1}, fmt::format("Of the noise's variance, in {}", what));
+  options.Number("length_px", layer.length_px, {0, 500}, "Their correlation length, or width");
+}
+
+void DeclarePatterns(Options& options, DepthSensor& sensor) {
+  constexpr Range kStretches = {0.1, 10};
   options.Number("correlation_px", sensor.correlation_px, {0, 500},
-                 "Correlation length of noise and drop-outs; 0 is white noise");
+                 "Correlation length of the noise that no layer takes; 0 is white noise");
+  options.Number("stretch", sensor.stretch, kStretches,
+                 "How many times as long that is along rows as along columns");
+  DeclareLayer(options.Section("grain"), sensor.grain, "finer specks");
+  options.Number("grain.stretch", sensor.grain.stretch, kStretches, "Along rows, as above");
+  DeclareLayer(options.Section("ripple"), sensor.ripple, "broader blotches");
+  options.Number("ripple.stretch", sensor.ripple.stretch, kStretches, "Along rows, as above");
+  DeclareLayer(options.Section("row_bands"), sensor.row_bands, "bands along the rows");
+  DeclareLayer(options.Section("column_bands"), sensor.column_bands, "bands along the columns");
+  options.Number("tails", sensor.tails, {0, 1.5},
+                 "Deviation of log sigma from patch to patch, which gives heavy tails");
+  options.Number(
+      "persistence", sensor.persistence, {0, 1},
+      "Share of the variance of that noise and the grain that stays from frame to frame");
+  options.Number("pattern_persistence", sensor.pattern_persistence, {0, 1},
+                 "The same for ripple, bands and warp");
   options.Number("warp_m", sensor.warp_m, {0, 0.5}, "Sigma of a smooth error that bends planes");
   options.Number("warp_per_m", sensor.warp_per_m, {0, 0.1}, "Its growth with depth");
+  options.Number("warp_per_m2", sensor.warp_per_m2, {0, 0.1}, "Its growth with depth squared");
   options.Number("warp_px", sensor.warp_px, {0, 2000}, "Its correlation length");
+  options.Number("warp_stretch", sensor.warp_stretch, kStretches, "Along rows, as above");
+  options.Number("sink", sensor.sink, {0, 0.5},
+                 "Share by which reflections put a surface too far, in patches, at 80 degrees");
 }
 
 void DeclareDropouts(Options& options, DepthSensor& sensor) {
@@ -119,6 +86,9 @@ void DeclareDropouts(Options& options, DepthSensor& sensor) {
                  "Share of that signal that full gloss mirrors away at grazing angles");
   options.Number("dropout_spread", sensor.dropout_spread, {0, 1},
                  "Relative sigma of both limits; 0 makes them sharp");
+  options.Number("hole_share", sensor.hole_share, {0, 0.9}, "Share of pixels lost at any angle");
+  options.Number("hole_px", sensor.hole_px, {0, 500},
+                 "Correlation length of all holes; 0 is correlation_px");
 }
 
 void RefuseContradictions(const Options& options, const DepthSensor& sensor) {
@@ -126,6 +96,16 @@ void RefuseContradictions(const Options& options, const DepthSensor& sensor) {
     options.Refuse(options.Given("min_range_m") ? "min_range_m" : "max_range_m",
                    fmt::format("min_range_m ({}) must be below max_range_m ({})",
                                sensor.min_range_m, sensor.max_range_m));
+  }
+  if (sensor.MainShare() < -1e-6) {
+    for (const char* name :
+         {"grain.share", "ripple.share", "row_bands.share", "column_bands.share"}) {
+      if (options.Given(name)) {
+        options.Refuse(name, fmt::format("the four layers' shares add up to {:.3g}. Lower one, so "
+                                         "that they add up to 1 at most.",
+                                         1 - sensor.MainShare()));
+      }
+    }
   }
   for (const auto& [name, on] : {std::pair("disparity_step_px", sensor.disparity_step_px > 0),
                                  std::pair("disparity_noise_px", sensor.disparity_noise_px > 0)}) {
@@ -137,17 +117,56 @@ void RefuseContradictions(const Options& options, const DepthSensor& sensor) {
 
 }  // namespace
 
-std::span<const DepthPreset> DepthPresets() { return kDepthPresets; }
+NoiseCurves::NoiseCurves(const DepthSensor& sensor, double focal_px)
+    : origin_m_(sensor.noise_origin_m),
+      constant_(sensor.noise_m),
+      linear_(sensor.noise_per_m),
+      quadratic_(sensor.noise_per_m2),
+      disparity_(sensor.baseline_m > 0 ? sensor.disparity_noise_px / (focal_px * sensor.baseline_m)
+                                       : 0),
+      slant_gain_(sensor.slant_gain),
+      slanted_(sensor.slant_noise_m),
+      warp_{static_cast<float>(sensor.warp_m), static_cast<float>(sensor.warp_per_m),
+            static_cast<float>(sensor.warp_per_m2)} {}
+
+double DepthSensor::Slant(double cosine) const {
+  const double theta = std::min(std::acos(cosine), Radians(slant_clamp_deg));
+  return theta / (kPi / 2 - theta);
+}
+
+DepthSensor DepthSensor::Optics() const {
+  return {.focal_px = focal_px,
+          .baseline_m = baseline_m,
+          .slant_clamp_deg = slant_clamp_deg,
+          .correlation_px = correlation_px,
+          .lateral_px = lateral_px,
+          .lateral_slant_px = lateral_slant_px,
+          .blur_px = blur_px,
+          .flying_from = flying_from,
+          .flying_share = flying_share,
+          .edge_loss = edge_loss,
+          .hole_px = hole_px};
+}
 
 DepthSensor ConfigureDepthSensor(Options rig, std::string_view default_preset) {
   DepthSensor sensor =
       rig.Entry("depth", default_preset, DepthPresets(), "Defaults for rig.depth_sensor").sensor;
   Options options = rig.Section("depth_sensor");
+  DeclareDepthSensor(options, sensor);
+  std::filesystem::path file;
+  options.Path("pattern", file, "The fixed errors of one unit, as `fit` measures them");
+  if (!file.empty()) {
+    sensor.pattern = std::make_shared<FixedPattern>(FixedPattern::Of(ReadDepthCounts(file)));
+  }
+  return sensor;
+}
+
+void DeclareDepthSensor(Options options, DepthSensor& sensor) {
   DeclareOptics(options, sensor);
   DeclareNoise(options, sensor);
+  DeclarePatterns(options, sensor);
   DeclareDropouts(options, sensor);
   RefuseContradictions(options, sensor);
-  return sensor;
 }
 
 }  // namespace stepbench

@@ -53,7 +53,8 @@ TEST_F(ExportedFiles, Open3dFindsTheHeightOfTheStep) {
   }
   const std::string suite = SuiteFile(
       "trials = 1\n[scene]\nslope_deg = 0\nswell_m = 0\ndistractor = 'none'\nheight_m = 0.037\n"
-      "[rig]\npreset = 'handheld'\ndepth = 'ideal'\nresolution_px = [180, 240]");
+      "[rig]\npreset = 'handheld'\ndepth = 'ideal'\ntolerances = 'exact'\nresolution_px = [180, "
+      "240]");
   ASSERT_EQ(Stepbench({"generate", suite, "--cloud", "-o", At("data")}), 0) << complaint;
   Subprocess reader(
       {.command = {"/usr/bin/python3", STEPBENCH_SOURCE_DIR "/tests/bench/open3d_reader.py",

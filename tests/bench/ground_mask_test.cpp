@@ -28,7 +28,7 @@ TEST(BuiltInGroundMask, KeepsTheGroundAndDropsTheBackdrop) {
   double ground = 0;
   double backdrop = 0;
   for (int trial = 0; trial < 4; ++trial) {
-    const auto simulation = suite.Simulate({.trial = trial});
+    const auto simulation = suite.Stage({.trial = trial});
     const Capture capture = simulation->Read(0, factory.info.inputs, /*with_truth=*/true);
     const auto detector = factory.make();
     detector->StartSequence(simulation->calibration(), {.range_m = {0, 0}});

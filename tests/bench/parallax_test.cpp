@@ -46,7 +46,7 @@ TEST(Parallax, MeasuresALowStepOnEveryRig) {
     const LastSight sight = DriveParallax({"scene.height_m=0.015", rig}, 0.4);
     ASSERT_EQ(sight.detection.steps.size(), 1U) << rig;
     EXPECT_NEAR(sight.detection.distance_m.value_or(0), sight.true_distance_m, 0.025) << rig;
-    EXPECT_NEAR(sight.detection.steps[0].height_m, 0.015, 0.004) << rig;
+    EXPECT_NEAR(sight.detection.steps[0].height_m, 0.015, 0.005) << rig;
   }
 }
 

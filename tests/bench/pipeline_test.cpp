@@ -1,4 +1,5 @@
 #include "bench/dataset/dataset.h"
+#include "core/io/calibration/camera_file.h"
 #include "core/io/image_file.h"
 #include "core/io/recording/pose_file.h"
 #include "core/io/table_file.h"
@@ -131,13 +132,13 @@ TEST_F(Pipeline, HeightsRecoveredFromSavedFramesAreRight) {
         ReadPoseFile(sequence / "groundtruth.txt").track.samples().begin()->second;
     const auto [frame, truth] = SavedSequence(sequence).Read(0, {.depth = true}, true);
     const cv::Mat1f depth_m = frame.depth->Metres();
+    const Intrinsics lens = ReadCameraFile(sequence / "truth/camera.yaml");
     for (const auto& [label, height_m] : {std::pair(kGround, 0.0), std::pair(kStepTop, 0.037)}) {
       std::vector<cv::Point> pixels;
       cv::findNonZero((truth->labels == label) & (depth_m > 0), pixels);
       ASSERT_GT(pixels.size(), 100U);
       for (const cv::Point p : pixels) {
-        ASSERT_NEAR((world_from_camera * (depth_m(p) * frame.depth->camera.Ray({p.x, p.y}))).z(),
-                    height_m, 5e-4);
+        ASSERT_NEAR((world_from_camera * (depth_m(p) * lens.Ray({p.x, p.y}))).z(), height_m, 5e-4);
       }
     }
   }

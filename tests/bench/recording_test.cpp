@@ -93,6 +93,7 @@ TEST_F(Recordings, AVideoWithOdometryOnAnotherClockGivesTheSameDetections) {
 }
 
 TEST_F(Recordings, IpmMrfGetsItsPapersRegionAndIsScoredThere) {
+  ASSERT_EQ(Stepbench({"generate", SuiteFile("trials = 1"), "-o", At("data"), "--force"}), 0);
   const auto detect = [&](const std::string& setting) {
     return Stepbench({"detect", sequence, "--detector=ipm-mrf", "--mount=0.063,-7.2", "--force",
                       "-o", At("found"), "--set", setting});

@@ -17,7 +17,7 @@ TEST_F(Runner, TheOrderOfPlaySaysNothingOfTheCondition) {
                           "sweep.scene.height_m = [0.02, 0.1]"),
                 {});
   std::vector<TrialSpec> played;
-  const Workload workload{.open = std::bind_front(&Suite::Simulate, &suite),
+  const Workload workload{.open = std::bind_front(&Suite::Stage, &suite),
                           .detectors = [&](const TrialSpec& spec) {
                             played.push_back(spec);
                             return DetectorPools();

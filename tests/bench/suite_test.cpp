@@ -32,7 +32,7 @@ TEST_F(SuiteTest, EachRunOfTheIpmPaperHasASceneOfItsOwn) {
   const Suite suite = LoadSuite("ipm-obstacles", {});
   std::set<double> distances_m;
   for (const TrialSpec& spec : suite.Trials()) {
-    distances_m.insert(suite.Simulate(spec)->scene().hazard.distance_m);
+    distances_m.insert(suite.Stage(spec)->scene().hazard.distance_m);
   }
   EXPECT_EQ(suite.Trials().size(), 100U);
   EXPECT_EQ(distances_m.size(), 50U);  // Which each shares with its control.

@@ -36,7 +36,7 @@ class Training : public ProgramTest {
 };
 
 MiningFrame SmallStreet(const std::string& suite) {
-  const std::unique_ptr<Simulation> simulation = LoadSuite(suite, {}).Simulate({});
+  const auto simulation = LoadSuite(suite, {}).Stage({});
   return {simulation->Read(0, {.colour = true, .depth = true}, /*with_truth=*/true),
           simulation->calibration(), simulation->zone()};
 }

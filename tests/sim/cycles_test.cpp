@@ -53,7 +53,8 @@ TEST(Cycles, AgreesWithEmbreeOnDepthAndObjects) {
   for (const std::string preset : {"robot", "handheld"}) {
     for (const int number : {1, 2, 3}) {
       SCOPED_TRACE(fmt::format("{} trial {}", preset, number));
-      const Simulation trial = SimulateWith({"rig.preset=" + preset}, number);
+      const Simulation trial =
+          SimulateWith({"rig.preset=" + preset, "rig.distortion_error=0"}, number);
       ExpectSameGeometry(cycles, trial.scene(), trial.ViewpointOf(trial.FrameCount() / 2).view);
     }
   }

@@ -10,7 +10,11 @@ namespace {
 Intrinsics TestCamera() { return Intrinsics::Centred({200, 120}, 400); }
 
 Rendering WallAt(double depth_m, const Intrinsics& camera = TestCamera()) {
-  return RenderPlane(camera, {0, 0, 1 / depth_m});
+  return RenderPlane(camera, Eigen::Vector3f::UnitZ() / depth_m);
+}
+
+Rendering SlantedAt2M(double degrees, const Intrinsics& camera) {
+  return RenderPlane(camera, Eigen::Vector3d(0, std::tan(Radians(degrees)), 1).cast<float>() / 2);
 }
 
 // A board at 1 m over columns 100 to 149, before a wall at 2 m.
@@ -57,8 +61,16 @@ TEST_P(DepthNoise, FollowsItsModelAtAnyRangeAndResolution) {
 INSTANTIATE_TEST_SUITE_P(
     Sensors, DepthNoise,
     testing::Values(
-        StatedNoise{"kinect-v1", [](double z) { return 0.0012 + 0.0019 * Square(z - 0.4); }, 2},
-        StatedNoise{"realsense-d435", [](double z) { return z * z * 0.08 / (424 * 0.05); }, 12},
+        StatedNoise{"kinect-v1",
+                    [](double z) {
+                      return std::hypot(0.0007 + z * z * 0.047 / (585 * 0.075), 0.0022 * z * z);
+                    },
+                    60},
+        StatedNoise{"realsense-d435",
+                    [](double z) {
+                      return std::hypot(0.0006 + z * z * 0.06 / (424 * 0.05), 0.003 * z * z);
+                    },
+                    60},
         StatedNoise{"azure-kinect", [](double z) { return 0.0005 + 0.001 * (z - 0.5); }, 2},
         StatedNoise{"iphone-lidar",
                     [](double z) { return std::hypot(0.0001 + 0.00045 * z, 0.001 + 0.003 * z); },
@@ -68,7 +80,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(DepthSensor, NoiseGrowsWithSlantUpToTheClamp) {
   const Intrinsics camera = Intrinsics::Centred({64, 64}, 20000);
   for (const auto& [degrees, slant] : {std::pair(45, 1), {60, 2}, {80, 8}, {86, 8}}) {
-    const Rendering clean = RenderPlane(camera, {0, std::tan(Radians(degrees)) / 2, 0.5});
+    const Rendering clean = SlantedAt2M(degrees, camera);
     const auto rms = [&](const std::string& key) {
       return DepthRms(clean, camera, SensorWith("ideal", {"noise_m=0.001", key}));
     };
@@ -79,7 +91,8 @@ TEST(DepthSensor, NoiseGrowsWithSlantUpToTheClamp) {
 
 TEST(DepthSensor, NoiseFieldsHaveUnitVarianceAndTheirCorrelationLength) {
   for (const int length_px : {2, 5, 12}) {
-    const cv::Mat1f field = NoiseField({900, 900}, length_px, Random(3));
+    cv::Mat1f field = cv::Mat1f::zeros(900, 900);
+    AddNoiseField({.length_px = 1.0 * length_px}, 1, {Random(3), Random(4)}, field);
     const cv::Rect part(0, 0, 880, 880);
     const auto at = [&](cv::Point lag) { return field(part).dot(field(part + lag)) / part.area(); };
     EXPECT_NEAR(at({0, 0}), 1, 0.06);
@@ -184,7 +197,7 @@ TEST(DepthSensor, AFloorDropsOutBeyondTheGrazingLimitThroughAnyLens) {
 TEST(DepthSensor, DarkAndGlossySurfacesDropOut) {
   // At 2 m and 60 degrees, the signal is albedo / 8, of which full gloss keeps 1 - 0.8 x 0.75.
   const Intrinsics camera = Intrinsics::Centred({128, 128}, 20000);
-  const Rendering clean = RenderPlane(camera, {0, std::tan(Radians(60)) / 2, 0.5});
+  const Rendering clean = SlantedAt2M(60, camera);
   const DepthSensor sensor = SensorWith("ideal", {"min_signal=0.01", "gloss_loss=0.8"});
   const auto lost = [&](float albedo, float gloss) {
     const Material material{.colour = Rgb::Constant(albedo), .gloss = gloss};

@@ -18,7 +18,7 @@ cv::Mat1f PhotographLine(ColourCamera colour) {
   };
   cv::Mat grey;
   cv::extractChannel(colour.Photograph({{line, line, line}, cv::Mat1f(camera.Size(), 1)}, camera,
-                                       pose_after, Random(1)),
+                                       pose_after, Random(1), 0),
                      grey, 0);
   return grey;
 }

@@ -95,8 +95,9 @@ TEST(Photosites, NoiseIsAsEmva1288Says) {
   const auto curve = [](double x) { return 255 * (1.055 * std::pow(x, 1 / 2.4) - 0.055); };
   cv::Scalar mean;
   cv::Scalar deviation;
-  cv::meanStdDev(Expose({grey, grey, grey}, {.full_well_e = 2000, .read_noise_e = 15}, Random(1)),
-                 mean, deviation);
+  cv::meanStdDev(
+      Expose({grey, grey, grey}, {}, {.full_well_e = 2000, .read_noise_e = 15}, Random(1)), mean,
+      deviation);
   const double sigma = std::sqrt(0.2 * 2000 + 15 * 15) / 2000;
   EXPECT_NEAR(mean[0], curve(0.2), 0.5);
   EXPECT_NEAR(deviation[0], std::hypot((curve(0.2 + sigma) - curve(0.2 - sigma)) / 2, 0.29), 0.08);

@@ -43,7 +43,8 @@ TEST(Simulation, ADropShowsOnlyTheLastRowOfTheUpperLevel) {
 TEST(Simulation, TheFloorHomographyFromTruePosesMapsOneFrameOntoTheNext) {
   for (int trial = 0; trial < 4; ++trial) {
     Simulation simulation = SimulateWith(
-        {"scene.slope_deg=0", "scene.swell_m=0", "rig.colour.noise=false"}, trial, true);
+        {"scene.slope_deg=0", "scene.swell_m=0", "rig.colour.noise=false", "rig.tolerances=exact"},
+        trial, true);
     const auto floor_from_image = [&](int index) {
       const View view = simulation.ViewpointOf(index).view;
       Eigen::Matrix3d columns =
@@ -74,12 +75,16 @@ TEST(Odometry, IdealIsTrueAndConsumerDriftsByItsStatedErrors) {
   for (int i = 0; i <= 100; ++i) {
     poses[i].x_m = i / 100.0;
   }
-  EXPECT_EQ(MeasureOdometry(poses, 0.2, {0, 0, 0, 0}, Random(1)), poses);
+  EXPECT_EQ(MeasureOdometry(poses, 0.2, {}, Random(1)), poses);
 
   Eigen::Array2d variance = Eigen::Array2d::Zero();
   for (int run = 0; run < 1000; ++run) {
     const PlanarPose end =
-        MeasureOdometry(poses, 0.2, {0.01, 0.05, 0.02, 0.05}, Random(run)).back();
+        MeasureOdometry(
+            poses, 0.2,
+            {.scale_error = 0.01, .slip = 0.05, .gyro_bias_deg_per_s = 0.02, .yaw_noise_deg = 0.05},
+            Random(run))
+            .back();
     variance += Eigen::Array2d(end.x_m - 1, Degrees(end.yaw_rad)).square() / 1000;
   }
   EXPECT_NEAR(std::sqrt(variance[0]), std::hypot(0.01, 0.05 / 10), 0.001);

@@ -16,7 +16,7 @@ struct RecordingOptions {
   std::string depth_camera;
   bool rectified = false;
   std::optional<double> depth_scale;
-  std::vector<double> mount;  // Height in metres, and pitch down in degrees.
+  std::vector<double> mount;  // Height and pitch down, and perhaps forward offset and roll.
   std::filesystem::path odometry;
   std::filesystem::path camera_poses;
   double time_offset_s = 0;
@@ -31,6 +31,7 @@ struct LabelOptions {
   std::filesystem::path folder;
   std::vector<int> hazard;  // If none is given, the masks must be binary.
   std::vector<int> ignored;
+  bool hazard_free = false;  // There are no masks, since no frame shows a hazard.
 
   bool operator==(const LabelOptions&) const = default;
 };

@@ -144,4 +144,12 @@ std::vector<std::filesystem::path> ListSequences(const std::filesystem::path& da
   return folders;
 }
 
+std::optional<double> GeneratedDepthScale(const std::filesystem::path& folder) {
+  const std::filesystem::path description = folder / "sequence.json";
+  if (!std::filesystem::exists(description)) {
+    return std::nullopt;
+  }
+  return ReadJson(description, [](const Json& json) -> double { return json.at("depth_scale"); });
+}
+
 }  // namespace stepbench

@@ -72,4 +72,7 @@ class SequenceReader final : public FrameSource {
 [[nodiscard]] std::vector<std::filesystem::path> ListSequences(
     const std::filesystem::path& dataset);
 
+// What a generated sequence says of itself. Other folders say nothing.
+[[nodiscard]] std::optional<double> GeneratedDepthScale(const std::filesystem::path& folder);
+
 }  // namespace stepbench

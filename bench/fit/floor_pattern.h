@@ -1,0 +1,13 @@
+#pragma once
+
+#include "bench/floors/recorded_floor.h"
+#include "sim/depth/depth_sensor.h"
+
+namespace stepbench {
+
+// What the frames' errors have in common, as `FixedPattern::Counts`. The sensor's bands are left
+// out, since real ones shift by a few pixels from frame to frame, which would blur them.
+[[nodiscard]] cv::Mat1w MeasurePattern(const FloorFrames& frames, const Zone& zone,
+                                       const DepthSensor& sensor);
+
+}  // namespace stepbench

@@ -1,0 +1,177 @@
+#include "bench/floors/recorded_floor.h"
+
+#include <numeric>
+
+#include "core/median.h"
+#include "core/os/parallel.h"
+#include "detectors/common/point_cloud.h"
+#include "detectors/level_jump/level_jump.h"
+
+namespace stepbench {
+namespace {
+
+constexpr int kMostSurveyed = 80;
+
+double RoundedTo(double value, double steps_in_one) {
+  return std::round(value * steps_in_one) / steps_in_one;
+}
+
+std::vector<int> SurveyedIndices(int frames) {
+  std::vector<int> indices(std::min(frames, kMostSurveyed));
+  for (int i = 0; i < std::ssize(indices); ++i) {
+    indices[i] =
+        frames <= kMostSurveyed ? i : i / 2 * (frames - 2) / (kMostSurveyed / 2 - 1) + i % 2;
+  }
+  return indices;
+}
+
+// An edge that is too long to be a thing on the floor, and too high and even to be a flaw of the
+// sensor's. The ripples and reflections of real flat floors reach 9 deviations.
+std::optional<Step> ClearStepIn(const FloorFrame& seen, const Zone& zone) {
+  constexpr double kLeastDeviations = 12;
+  const Options rules(Settings::FromArguments({"min_height_m=0.012", "min_length_m=0.4"}));
+  const std::unique_ptr<Detector> detector = ConfigureLevelJump(rules).make();
+  detector->StartSequence({seen.frame.depth->camera, seen.floor->BaseFromCamera()}, zone);
+  for (const Step& step : detector->Detect(seen.frame, {}).steps) {
+    if (std::abs(step.height_m) > kLeastDeviations * step.height_stddev_m.value_or(0)) {
+      return step;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RecordedFloor::RecordedFloor(FloorSource source)
+    : source_(std::move(source)),
+      recording_(source_.path, source_.options),
+      playback_(recording_, source_.options,
+                {.detector = "this",
+                 .images = {.colour = !source_.by_depth, .depth = source_.by_depth},
+                 .stateful = recording_.timed() || !source_.by_depth},
+                {.range_m = {0, 10}}),
+      frames_(kMostSurveyed),
+      calibration_(playback_.calibration()) {
+  if (FrameCount() < kFewestFrames) {
+    throw InputError("{} has too few frames: {}, where it takes {}. Record for a few seconds.",
+                     source_.path.string(), FrameCount(), kFewestFrames);
+  }
+  if (source_.by_depth) {
+    Survey();
+  }
+  FindZone();
+  RefuseSteps();
+}
+
+std::shared_ptr<const FloorFrame> RecordedFloor::At(int index) const {
+  return frames_.Get(index, [&] {
+    FloorFrame seen{index};
+    {
+      const std::scoped_lock lock(reading_);
+      seen.frame = playback_.ReadFrame(index, {});
+    }
+    if (source_.by_depth) {
+      const bool told = !source_.options.mount.empty();
+      seen.floor =
+          ViewFloor(*seen.frame.depth,
+                    told ? std::optional(playback_.calibration().base_from_camera) : std::nullopt);
+    }
+    if (seen.floor && !playback_.HasGravity()) {
+      seen.frame.down_in_camera = seen.floor->plane.normalized().cast<double>();
+    }
+    return seen;
+  });
+}
+
+FloorFrames RecordedFloor::SurveyOf(int first, int count) const {
+  FloorFrames part = survey_;
+  std::erase_if(part,
+                [&](auto& seen) { return seen->index < first || seen->index >= first + count; });
+  return part;
+}
+
+void RecordedFloor::Survey() {
+  const std::vector<int> indices = SurveyedIndices(FrameCount());
+  survey_.resize(indices.size());
+  ParallelFor(static_cast<int>(indices.size()), [&](int i) { survey_[i] = At(indices[i]); });
+  std::erase_if(survey_, [](const auto& seen) { return !seen->floor; });
+  if (std::ssize(survey_) < kFewestFrames) {
+    throw InputError(
+        "no floor is visible in {} of the {} frames examined in {}, and {} must show one. Point "
+        "the camera at a clear floor, and check --depth-scale. If it looks straight down, give "
+        "--mount.",
+        indices.size() - survey_.size(), indices.size(), source_.path.string(), kFewestFrames);
+  }
+  calibration_.base_from_camera = UsualAttitude(survey_).BaseFromCamera();
+}
+
+// Without depth, the floor is taken to be clear for four camera heights.
+void RecordedFloor::FindZone() {
+  const Eigen::Isometry3d& mount = calibration_.base_from_camera;
+  const cv::Size size = calibration_.camera.Size();
+  std::vector<float> ahead_m;
+  std::vector<int> cols;
+  std::vector<int> rows;
+  const auto rays = RaysOf(calibration_.camera);
+  for (const auto& seen : survey_) {
+    const Eigen::Vector3f ahead = AheadInCamera({{}, seen->floor->BaseFromCamera()});
+    for (int i = 0; i < size.area(); i += 97) {
+      if (seen->floor->parts(i) == FloorView::kClear && seen->frame.depth->counts(i) > 0) {
+        const Eigen::Vector3f ray =
+            (*rays)(rows.emplace_back(i / size.width), cols.emplace_back(i % size.width));
+        ahead_m.push_back(ahead.dot(ray) / seen->floor->plane.dot(ray));
+      }
+    }
+  }
+  if (survey_.empty()) {
+    zone_.range_m[1] = RoundedTo(std::max(0.5, 4 * mount.translation().z()), 20);
+    middle_m_ = zone_.range_m[1];
+  } else {
+    zone_.range_m[1] = RoundedTo(std::clamp(RankedValue(ahead_m, 0.9), 0.2F, 5.0F), 20);
+    zone_.region = {RoundedTo(1.0 * RankedValue(cols, 0.005) / size.width, 100), 0,
+                    RoundedTo(1.0 * RankedValue(cols, 0.995) / size.width, 100),
+                    RoundedTo(1.0 * RankedValue(rows, 0.999) / size.height, 100)};
+    middle_m_ = Median(ahead_m);
+  }
+  zone_.range_m = source_.range_m.value_or(zone_.range_m);
+  if (!zone_.InRange(middle_m_)) {
+    middle_m_ = std::midpoint(zone_.range_m[0], zone_.range_m[1]);
+  }
+  middle_m_ = std::max(0.1, RoundedTo(middle_m_, 100));
+}
+
+// The floor ends where a step begins, so a range that follows from the floor is searched further.
+void RecordedFloor::RefuseSteps() const {
+  constexpr int kFewestSightings = 2;
+  const Zone searched{.range_m = source_.range_m.value_or(std::array{0.0, 1.5 * zone_.range_m[1]})};
+  std::vector<std::optional<Step>> steps(survey_.size());
+  ParallelFor(static_cast<int>(steps.size()),
+              [&](int i) { steps[i] = ClearStepIn(*survey_[i], searched); });
+  const auto sightings = std::ranges::count_if(steps, &std::optional<Step>::has_value);
+  if (sightings < kFewestSightings) {
+    return;
+  }
+  const auto first = std::ranges::find_if(steps, &std::optional<Step>::has_value);
+  const Step& step = first->value();
+  throw InputError(
+      "{} has a real step in it: {:.0f} cm {}, {:.1f} m ahead in frame {}, and seen in {} of {} "
+      "frames. Record a plain floor, or set score.range_m to end before the step.",
+      source_.path.string(), 100 * std::abs(step.height_m), step.height_m > 0 ? "up" : "down",
+      step.edge_in_base.at(step.edge_in_base.size() / 2).x(),
+      recording_.frames()[playback_.indices()[survey_[first - steps.begin()]->index]].name,
+      sightings, steps.size());
+}
+
+Attitude UsualAttitude(const FloorFrames& frames) {
+  Attitude usual;
+  for (const auto figure : {&Attitude::height_m, &Attitude::pitch_down_deg, &Attitude::roll_deg}) {
+    std::vector<double> values;
+    for (const auto& seen : frames) {
+      values.push_back(Attitude::Of(seen->floor->BaseFromCamera()).*figure);
+    }
+    usual.*figure = Median(values);
+  }
+  return usual;
+}
+
+}  // namespace stepbench

@@ -1,0 +1,94 @@
+#include "sim/staged_trial.h"
+
+namespace stepbench {
+namespace {
+
+Scene MakeWorldScene(const World& world, SceneRequest request) {
+  request.approach_angle_deg = world.rig.motion.ApproachAngleDeg(request.random);
+  return world.scenes.make(request);
+}
+
+// The zone, stretched to hold as much of a distant hazard as it would hold of a near one.
+Zone Reaching(Zone zone, double distance_m) {
+  zone.range_m[1] += distance_m - zone.range_m[0];
+  return zone;
+}
+
+}  // namespace
+
+StagedTrial::StagedTrial(const World& world, const SceneRequest& request)
+    : world_(world), random_(request.random), scene_(MakeWorldScene(world, request)) {}
+
+void StagedTrial::PlanFrames(const std::vector<FrameFacts>& offered) {
+  const auto [nearest_m, farthest_m] = world_.zone.range_m;
+  for (int index = 0; index < std::ssize(offered); ++index) {
+    const Viewpoint viewpoint = ViewpointOf(index);
+    const Sighting sighting = Sight(scene_.hazard.footprint, viewpoint, world_.zone);
+    if (index > 0 &&
+        (sighting.distance_m ? *sighting.distance_m < nearest_m
+                             : facts_.back().distance_m.value_or(HUGE_VAL) <= farthest_m)) {
+      break;
+    }
+    FrameFacts& facts = facts_.emplace_back(offered[index]);
+    facts.scored = sighting.in_zone || world_.scenes.is_drive;
+    facts.distance_m = sighting.distance_m;
+    facts.distant =
+        !facts.scored && sighting.distance_m > farthest_m &&
+        Sight(scene_.hazard.footprint, viewpoint, Reaching(world_.zone, *sighting.distance_m))
+            .in_zone;
+  }
+  // The footprint decides the frames, which a control shares. An object's own outline is nearer.
+  for (int index = 0; index < FrameCount(); ++index) {
+    if (const auto outline_m =
+            Sight(scene_.hazard.outline, ViewpointOf(index), world_.zone).distance_m) {
+      facts_[index].distance_m = outline_m;
+    }
+  }
+}
+
+SequenceTruth StagedTrial::Truth() const {
+  const std::optional<double> height_m = scene_.hazard.height_m;
+  const auto [nearest_m, farthest_m] = world_.zone.range_m;
+  return {.frames = facts_,
+          .height_m = height_m,
+          .has_hazard = world_.scenes.has_hazard,
+          .tasks = world_.scenes.tasks,
+          .confirm_s = world_.confirm_s,
+          // The slack keeps a step of exactly that height, summed from its parts, a hazard.
+          .passable = height_m && std::abs(*height_m) < world_.passable_below_m - 1e-9,
+          .long_drive = world_.scenes.is_drive ? std::optional(LongDrive{farthest_m - nearest_m})
+                                               : std::nullopt,
+          .simulator_version = kSimulatorVersion,
+          .moves = facts_.size() > 1};
+}
+
+Rendering StagedTrial::Render(int index, bool with_colour) {
+  if (!renderer_) {
+    renderer_ = world_.make_renderer(scene_);
+  }
+  return renderer_->Render(ViewpointOf(index).view, with_colour);
+}
+
+FrameTruth StagedTrial::TruthOf(int index, const Rendering& rendering,
+                                const cv::Mat1b& usable) const {
+  const Viewpoint viewpoint = ViewpointOf(index);
+  FrameTruth truth = MakeTruth(scene_, rendering, viewpoint, world_.zone);
+  if (!facts_[index].scored) {
+    truth.target = 0;
+  }
+  if (facts_[index].distant) {
+    const Zone reaching = Reaching(world_.zone, *facts_[index].distance_m);
+    truth.distant_target = MakeTruth(scene_, rendering, viewpoint, reaching).target;
+  }
+  if (!usable.empty()) {
+    const cv::Mat1b unusable = usable == 0;
+    truth.labels.setTo(kBackdrop, unusable);
+    for (cv::Mat image : std::initializer_list<cv::Mat>{truth.target, truth.lips, truth.scored,
+                                                        truth.distant_target}) {
+      image.setTo(0, unusable);
+    }
+  }
+  return truth;
+}
+
+}  // namespace stepbench
