@@ -14,6 +14,8 @@ namespace {
 
 using Pixels = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
+constexpr float kWhole = 0.7F;
+
 Pixels PixelsOf(const cv::Mat1f& image) {
   return Eigen::Map<const Pixels, 0, Eigen::OuterStride<>>(
       image[0], image.rows, image.cols, Eigen::OuterStride<>(static_cast<int>(image.step1())));
@@ -44,7 +46,6 @@ struct Boxes {
   // Calls `visit(row, bends, whole)` with each row's bends, which are 0 unless all three boxes
   // are nearly whole.
   void ForEachRowOfBends(int axis, const auto& visit) const {
-    constexpr float kWhole = 0.7F;
     const Pixels mean = error / weight.max(kWhole);
     const Eigen::Index cols = mean.cols() - (axis == 0 ? 2 : 0);
     Eigen::ArrayXf bends;
@@ -59,6 +60,21 @@ struct Boxes {
     }
   }
 };
+
+Falls FallsAcross(const Boxes& boxes, int axis) {
+  const Eigen::Index rows = boxes.error.rows() - 2 * axis;
+  const Eigen::Index cols = boxes.error.cols() - 2 * (1 - axis);
+  if (rows <= 0 || cols <= 0) {
+    return {};
+  }
+  const Pixels mean = boxes.error / boxes.weight.max(kWhole);
+  const Pixels whole =
+      (boxes.weight.topLeftCorner(rows, cols).min(boxes.weight.bottomRightCorner(rows, cols)) >
+       0.95F)
+          .cast<float>();
+  const Pixels jumps = mean.bottomRightCorner(rows, cols) - mean.topLeftCorner(rows, cols);
+  return {whole.sum(), std::abs((whole * jumps.cube()).sum()), (whole * jumps.cube()).abs().sum()};
+}
 
 // Of the boxes that are about square.
 bool IsAmong(int index, int first, int last) {
@@ -115,6 +131,20 @@ Spread& Spread::operator+=(const Spread& other) {
   return *this;
 }
 
+Falls& Falls::operator+=(const Falls& other) {
+  count += other.count;
+  net += other.net;
+  gross += other.gross;
+  return *this;
+}
+
+double Falls::Over(const Falls& other) const {
+  constexpr double kLeastSkew = 0.4;
+  return net > kLeastSkew * gross && other.net > 0
+             ? std::cbrt(net / count / (other.net / other.count))
+             : 1;
+}
+
 Roughness Roughness::Of(const FloorErrors& errors, const FloorView& floor, Range nearness) {
   Roughness roughness;
   const cv::Rect box = cv::boundingRect(errors.counted);
@@ -133,6 +163,9 @@ Roughness Roughness::Of(const FloorErrors& errors, const FloorView& floor, Range
     Boxes boxes = narrow;
     for (int across = 0; across < kLevels; ++across, boxes = boxes.Doubled(0)) {
       for (const int axis : {0, 1}) {
+        if (std::pair(across, down) == (axis == 0 ? std::pair(1, 5) : std::pair(5, 1))) {
+          roughness.falls[axis] = FallsAcross(boxes, axis);
+        }
         const int index = 2 * (down * kLevels + across) + axis;
         boxes.ForEachRowOfBends(axis, [&](int row, const auto& bends, const auto& whole) {
           roughness.bends[index] += {whole.sum(), bends.abs().sum(), bends.square().sum()};
@@ -158,6 +191,8 @@ Roughness& Roughness::operator+=(const Roughness& other) {
   for (int i = 0; i < kRanges; ++i) {
     by_range[i] += other.by_range[i];
   }
+  falls[0] += other.falls[0];
+  falls[1] += other.falls[1];
   height_m += other.height_m;
   return *this;
 }

@@ -29,6 +29,18 @@ struct Spread {
   [[nodiscard]] double Mean() const { return count > 0 ? sum_abs / count : 0; }
 };
 
+// The cubes of the jumps between thin, long boxes. In their sum noise cancels, and the falls of a
+// sawtooth's bands do not.
+struct Falls {
+  double count = 0;
+  double net = 0;    // The size of each frame's sum.
+  double gross = 0;  // The sum of their sizes.
+
+  Falls& operator+=(const Falls& other);
+  // How many times as high these bands are as the other's, or 1 if they are not that sharp.
+  [[nodiscard]] double Over(const Falls& other) const;
+};
+
 // Errors are averaged in boxes of 1 to 64 pixels each way, and a bend is the second difference of
 // three boxes in line. Bends are blind to the plane itself, and so to how it was fitted.
 struct Roughness {
@@ -47,6 +59,7 @@ struct Roughness {
 
   std::array<Spread, kScales> bends;
   std::array<Spread, kRanges> by_range;  // Of boxes of 4 and of 8 pixels, from far to near.
+  std::array<Falls, 2> falls;            // Across x, and across y.
   Spread height_m;                       // Of single pixels, above the plane.
 
   // `nearness` is the span of inverse depth that the ranges share.

@@ -135,7 +135,7 @@ std::optional<FittedMotion> FitMotion(Playback& playback, int first, int end, in
     }
     const OdometryFit odometry = FitOdometry(motion, playback);
     motion = Follow(Some(frames.pairs, count), {motion.tilt, odometry, odometry.turn_scale},
-                    playback, {1, 0.5, 1.5, 0});
+                    playback, {1, 0.5, 1.5, 0, -1});
     motion.Adjust(/*tilt_too=*/true);
   }
   Polish(motion);
@@ -180,7 +180,7 @@ std::string CheckFloorMotion(Playback& playback) {
                   scale * misses.motion_px, scale * misses.mean_px);
   const auto followed =
       std::ranges::count_if(motion.pairs, [](auto& p) { return !p.tracks.empty(); });
-  if (2 * followed > std::ssize(motion.pairs) && misses.mean_px < 0.5 + 0.12 * misses.motion_px) {
+  if (followed + 1 >= std::ssize(motion.pairs) && misses.mean_px < 0.5 + 0.12 * misses.motion_px) {
     return agreement;
   }
 

@@ -105,7 +105,8 @@ NoiseLayers NoiseLayers::FittedTo(const Bends& target, const Bends& weights,
       Eigen::Matrix<double, 3, kCount> moved = (logarithms - expected).reshaped(3, kCount);
       moved.row(0).array() -= level;
       for (const Name bands : {kRowBands, kColumnBands}) {
-        moved(0, bands) = 0.1 * moved(0, bands);  // Those that are there may be of any strength.
+        const double own = logarithms[3 * bands] - std::log(layers_[bands].deviation);
+        moved(0, bands) = pinned_[bands] ? 100 * own : 0.1 * moved(0, bands);
       }
       // A ripple of the main layer's size would trade places with it from round to round.
       const double overlap = std::log(2) + logarithms[3 * kMain + 1] - logarithms[3 * kRipple + 1];
@@ -136,6 +137,12 @@ NoiseLayers NoiseLayers::FittedTo(const Bends& target, const Bends& weights,
     best = banded.second < 0.8 * best.second - 5 ? banded : best;
   }
   return best.first;
+}
+
+void NoiseLayers::PinBands(int axis, double gain) {
+  const Name bands = axis == 0 ? kColumnBands : kRowBands;
+  layers_[bands].deviation *= gain;
+  pinned_[bands] = true;
 }
 
 double NoiseLayers::Noise() const {

@@ -23,6 +23,9 @@ class NoiseLayers {
   [[nodiscard]] NoiseLayers FittedTo(const Bends& target, const Bends& weights,
                                      const NoiseLayers& prior, bool search_bands) const;
 
+  // Makes the bands across an axis so many times as high, and keeps them so in a fit.
+  void PinBands(int axis, double gain);
+
   // Sets the shares and the shapes. The two deviations are left to the caller.
   void Shape(DepthSensor& sensor) const;
   [[nodiscard]] double Noise() const;
@@ -41,6 +44,7 @@ class NoiseLayers {
 
   std::array<Layer, kCount> layers_;
   double image_px_;
+  std::array<bool, kCount> pinned_ = {};
 };
 
 }  // namespace stepbench

@@ -316,6 +316,7 @@ void SensorFit::MatchSink(const FloorStatistics& twin, DepthSensor& sensor) cons
 
 FittedSensor SensorFit::Refined(FittedSensor fit) const {
   constexpr int kRounds = 5;
+  constexpr int kSearchRound = 1;
   constexpr int kViews = 12;
   DepthSensor& sensor = fit.sensor;
   FitSteps(frames_, sensor);
@@ -332,8 +333,14 @@ FittedSensor SensorFit::Refined(FittedSensor fit) const {
     MatchHabits(twin, sensor);
     MatchSink(twin, sensor);
     const Bends change = MeansOf(real_.errors.bends) / MeansOf(twin.errors.bends);
-    layers = layers.FittedTo(layers.Predict() * change.max(0.05).min(20), weights_, prior,
-                             /*search_bands=*/round == 1);
+    const Bends target = layers.Predict() * change.max(0.05).min(20);
+    for (const int axis : {0, 1}) {
+      const double gain = real_.errors.falls[axis].Over(twin.errors.falls[axis]);
+      if (round > kSearchRound && gain != 1) {
+        layers.PinBands(axis, std::clamp(gain, 0.8, 1.25));
+      }
+    }
+    layers = layers.FittedTo(target, weights_, prior, round == kSearchRound);
     layers.Shape(sensor);
     ScaleNoise(sensor, layers.Noise() / UsualNoise(sensor));
     ScaleWarp(sensor, layers.Warp() / UsualWarp(sensor));

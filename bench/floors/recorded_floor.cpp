@@ -25,19 +25,28 @@ std::vector<int> SurveyedIndices(int frames) {
   return indices;
 }
 
-// An edge that is too long to be a thing on the floor, and too high and even to be a flaw of the
-// sensor's. The ripples and reflections of real flat floors reach 9 deviations.
-std::optional<Step> ClearStepIn(const FloorFrame& seen, const Zone& zone) {
-  constexpr double kLeastDeviations = 12;
+// The best supported of the edges that are too long to be a thing on the floor.
+std::optional<Step> StepIn(const FloorFrame& seen, const Zone& zone) {
   const Options rules(Settings::FromArguments({"min_height_m=0.012", "min_length_m=0.4"}));
   const std::unique_ptr<Detector> detector = ConfigureLevelJump(rules).make();
   detector->StartSequence({seen.frame.depth->camera, seen.floor->BaseFromCamera()}, zone);
-  for (const Step& step : detector->Detect(seen.frame, {}).steps) {
-    if (std::abs(step.height_m) > kLeastDeviations * step.height_stddev_m.value_or(0)) {
-      return step;
-    }
-  }
-  return std::nullopt;
+  const std::vector<Step> steps = detector->Detect(seen.frame, {}).steps;
+  return steps.empty() ? std::nullopt : std::optional(steps.front());
+}
+
+// The ripples and reflections of real flat floors reach 9 deviations, and come and go. So a step
+// must stand out further in two frames, or show in many in a row.
+std::optional<std::size_t> FirstSureSighting(const std::vector<std::optional<Step>>& steps) {
+  constexpr double kClearDeviations = 12;
+  const auto clear = [](const std::optional<Step>& step) {
+    return step && std::abs(step->height_m) > kClearDeviations * step->height_stddev_m.value_or(0);
+  };
+  const auto first = std::ranges::count_if(steps, clear) >= 2
+                         ? std::ranges::find_if(steps, clear)
+                         : std::ranges::search_n(steps, RecordedFloor::kFewestFrames, true, {},
+                                                 &std::optional<Step>::has_value)
+                               .begin();
+  return first == steps.end() ? std::nullopt : std::optional(first - steps.begin());
 }
 
 }  // namespace
@@ -142,24 +151,19 @@ void RecordedFloor::FindZone() {
 
 // The floor ends where a step begins, so a range that follows from the floor is searched further.
 void RecordedFloor::RefuseSteps() const {
-  constexpr int kFewestSightings = 2;
   const Zone searched{.range_m = source_.range_m.value_or(std::array{0.0, 1.5 * zone_.range_m[1]})};
   std::vector<std::optional<Step>> steps(survey_.size());
   ParallelFor(static_cast<int>(steps.size()),
-              [&](int i) { steps[i] = ClearStepIn(*survey_[i], searched); });
-  const auto sightings = std::ranges::count_if(steps, &std::optional<Step>::has_value);
-  if (sightings < kFewestSightings) {
-    return;
+              [&](int i) { steps[i] = StepIn(*survey_[i], searched); });
+  if (const std::optional<std::size_t> first = FirstSureSighting(steps)) {
+    const Step& step = steps[*first].value();
+    throw InputError(
+        "{} has a real step in it: {:.0f} cm {}, {:.1f} m ahead in frame {}. Record a plain "
+        "floor, or set score.range_m to end before the step.",
+        source_.path.string(), 100 * std::abs(step.height_m), step.height_m > 0 ? "up" : "down",
+        step.edge_in_base.at(step.edge_in_base.size() / 2).x(),
+        recording_.frames()[playback_.indices()[survey_[*first]->index]].name);
   }
-  const auto first = std::ranges::find_if(steps, &std::optional<Step>::has_value);
-  const Step& step = first->value();
-  throw InputError(
-      "{} has a real step in it: {:.0f} cm {}, {:.1f} m ahead in frame {}, and seen in {} of {} "
-      "frames. Record a plain floor, or set score.range_m to end before the step.",
-      source_.path.string(), 100 * std::abs(step.height_m), step.height_m > 0 ? "up" : "down",
-      step.edge_in_base.at(step.edge_in_base.size() / 2).x(),
-      recording_.frames()[playback_.indices()[survey_[first - steps.begin()]->index]].name,
-      sightings, steps.size());
 }
 
 Attitude UsualAttitude(const FloorFrames& frames) {

@@ -301,10 +301,16 @@ void DepthExposure::RoundToSteps() {
 }
 
 void DepthExposure::CastShadows() {
-  if (sensor_.baseline_m > 0) {
-    measured_.setTo(
-        0, OcclusionShadows(clean_, *RaysOf(grid_), sensor_.baseline_m, sensor_.left_band));
+  if (sensor_.baseline_m == 0) {
+    return;
   }
+  cv::Mat1b shadows =
+      OcclusionShadows(clean_, *RaysOf(grid_), sensor_.baseline_m, sensor_.left_band);
+  if (sensor_.edge_loss > 0) {  // That already says how often the narrow ones are lost.
+    const int narrow = 2 * cvRound(sensor_.blur_px * grid_per_px_) + 1;
+    cv::morphologyEx(shadows, shadows, cv::MORPH_OPEN, cv::Mat1b::ones(1, narrow));
+  }
+  measured_.setTo(0, shadows);
 }
 
 void DepthExposure::DropWeakReturns(const cv::Mat1w& object_image,

@@ -29,12 +29,12 @@ cv::Mat1f WhiteNoise(cv::Size size, Random random) {
   return noise;
 }
 
-// `make(random)` from both streams, in their shares.
-cv::Mat1f Blended(const NoiseStreams& streams, const auto& make) {
+cv::Mat1f BlendedNoise(cv::Size size, const NoiseStreams& streams) {
   const double kept = streams.persistence;
-  cv::Mat1f noise = make(kept < 1 ? streams.fresh : streams.fixed);
+  cv::Mat1f noise = WhiteNoise(size, kept < 1 ? streams.fresh : streams.fixed);
   if (kept > 0 && kept < 1) {
-    cv::addWeighted(noise, std::sqrt(1 - kept), make(streams.fixed), std::sqrt(kept), 0, noise);
+    cv::addWeighted(noise, std::sqrt(1 - kept), WhiteNoise(size, streams.fixed), std::sqrt(kept), 0,
+                    noise);
   }
   return noise;
 }
@@ -70,21 +70,21 @@ void AddBlotches(const NoiseShape& shape, float weight, const NoiseStreams& stre
   };
   const cv::Size nodes(count(field.rows, 1), count(field.cols, 0));
   cv::Mat1f columns = cv::Mat1f::zeros(field.cols, nodes.width);
-  SpreadRows(Blended(streams, std::bind_front(WhiteNoise, nodes)), LengthAlong(shape, 0), 1,
-             columns);
+  SpreadRows(BlendedNoise(nodes, streams), LengthAlong(shape, 0), 1, columns);
   SpreadRows(columns.t(), LengthAlong(shape, 1), weight, field);
 }
 
-// As on real structured-light sensors, each band climbs slowly and falls within a few pixels.
-cv::Mat1f Sawtooth(int pixels, double length_px, Random random) {
+// As on real structured-light sensors, each band climbs in its middle and falls within two pixels.
+cv::Mat1f Sawtooth(int pixels, double length_px, double shift, Random random) {
   cv::Mat1f teeth(1, pixels);
-  const double direction = random.Sign() * std::sqrt(12);
-  double end_px = -random.Uniform(0, length_px);
+  const double direction = random.Sign() * std::sqrt(140.0 / 17);
+  double end_px = length_px * (std::clamp(shift, -1.0, 1.0) - 1 - random.Uniform(0, 1));
   for (int at = 0; at < pixels;) {
     const double width_px = std::max(2.0, length_px * (1 + random.Spread(kWidthSpread)));
     const double height = direction * (1 + kHeightSpread * random.Normal());
     for (end_px += width_px; at < pixels && at < end_px; ++at) {
-      teeth(at) = static_cast<float>(height * ((end_px - at) / width_px - 0.5));
+      const double left = (end_px - at) / width_px;
+      teeth(at) = static_cast<float>(height * (left * left * (3 - 2 * left) - 0.5));
     }
   }
   cv::GaussianBlur(teeth, teeth, {5, 1}, kFallPx);
@@ -105,8 +105,8 @@ double NoiseShape::Correlation(int axis, double lag_px) const {
   double sum = 0;
   double whole = 0;
   for (int n = 1; n <= 12; ++n) {
-    const double power =
-        std::exp(-Square(2 * kPi * n * kFallPx / std::max(2.0, length_px))) / (n * n);
+    const double power = std::exp(-Square(2 * kPi * n * kFallPx / std::max(2.0, length_px))) *
+                         Square((1 + 3 / Square(kPi * n)) / n);
     sum += power * std::cos(2 * kPi * n * turns) *
            std::exp(-Square(2 * kPi * n * kWidthSpread) / 6 * turns);
     whole += power;
@@ -121,9 +121,10 @@ void AddNoiseField(const NoiseShape& shape, float weight, const NoiseStreams& st
     return;
   }
   const bool of_rows = shape.kind == NoiseShape::kRowBands;
+  // Real bands keep their shape, and change only by shifting.
+  const double shift = (1 - streams.persistence) / 4 * Random(streams.fresh).Normal();
   const cv::Mat1f teeth =
-      weight * Blended(streams, std::bind_front(Sawtooth, of_rows ? field.rows : field.cols,
-                                                shape.length_px));
+      weight * Sawtooth(of_rows ? field.rows : field.cols, shape.length_px, shift, streams.fixed);
   for (int row = 0; row < field.rows; ++row) {
     if (cv::Mat1f line = field.row(row); of_rows) {
       line += teeth(row);

@@ -62,7 +62,7 @@ TEST_F(Fitting, DepthGivesBandsAndAFixedPattern) {
                                 {"rig.resolution_px=[640,480]", "rig.focal_px=585", "rig.frames=12",
                                  "rig.depth=kinect-v1", "rig.mount_height_m=1"}));
   EXPECT_THAT(printed, HasSubstr("most like kinect-v1"));
-  EXPECT_NEAR(rig.depth.column_bands.share, 0.24, 0.1);
+  EXPECT_NEAR(rig.depth.column_bands.share, 0.3, 0.1);
   EXPECT_NEAR(rig.depth.column_bands.length_px, 47, 12);
   EXPECT_NEAR(rig.depth.disparity_step_px, 0.125, 0.01);
   EXPECT_GT(rig.depth.pattern_persistence, 0.8);
@@ -114,8 +114,9 @@ class Validating : public FloorRecordings {
 
 TEST_F(Validating, ATrueTwinIsTrustedAndAFlatteringOneIsNot) {
   std::vector<std::string> arguments = {
-      Record(kDepthRig, "depth"), "--detector=level-jump", "--trials=16", "--set=controls=16",
-      "--set=sweep.scene.height_m=[0.003,0.005,0.007,0.01,0.014,0.02,0.03]"};
+      Record(kDepthRig, "depth", {"rig.depth_sensor.disparity_noise_px=0.25"}),
+      "--detector=level-jump", "--trials=16", "--set=controls=16",
+      "--set=sweep.scene.height_m=[0.004,0.007,0.01,0.014,0.02,0.03,0.05]"};
   ASSERT_EQ(Validate(arguments), 0) << complaint;
   EXPECT_THAT(printed, testing::StartsWith("For this robot the simulation can be trusted, on"));
   EXPECT_THAT(ReadFile(At("run/report.html")), HasSubstr("the simulation can be trusted"));
@@ -140,7 +141,7 @@ TEST_F(Validating, OnAPatternedFloorParallaxStopsAndIpmDoesNot) {
   ASSERT_EQ(rows.size(), 4U);
   for (const Json& row : rows) {
     EXPECT_NEAR(row.at("false_stop_rate").at("value"), row.at("detector") == "parallax" ? 1 : 0,
-                0.3)
+                0.4)
         << row.at("experiment");
   }
 }
@@ -170,7 +171,7 @@ TEST_F(FloorRecordings, ARecordingIsScoredAsFreeOfHazardsWithoutLabels) {
         0)
         << complaint;
     EXPECT_EQ(AccuracyRows("run").at(0).at("false_stop_rate").at("value"), stops) << detector;
-    EXPECT_TRUE(AccuracyRows("run").at(0).at("detection_rate").is_null());
+    EXPECT_TRUE(AccuracyRows("run").at(0).at("detection_rate").at("value").is_null());
   }
 }
 

@@ -18,7 +18,7 @@ class RecordingFamily : public FloorRecordings {
   }
 
   double H90(const std::string& run) const {
-    return SummaryOf(run).at("min_heights").at(0).at("h90_m");
+    return SummaryOf(run).at("min_heights").at(0).at("h90_m").at("value");
   }
 };
 
@@ -73,7 +73,7 @@ TEST_F(RecordingFamily, MoreTrialsOnTheSameFramesDoNotNarrowAnInterval) {
 TEST_F(RecordingFamily, TheSearchAndTheGateWorkOnIt) {
   const std::string suite = SuiteOn(Record(kDepthRig, "depth"), "rig.path = 'still'\ntrials = 12");
   ASSERT_EQ(Stepbench({"min-height", suite, "-o", At("lowest")}), 0) << complaint;
-  EXPECT_LT(H90("lowest"), 0.02);
+  EXPECT_LT(SummaryOf("lowest").at("min_heights").at(0).at("h90_m").at("high"), 0.02);
   const auto run = [&](const std::string& name, const std::string& lowest_m) {
     return Stepbench({"run", suite, "--set=scene.height_m=0.03", "-o", At(name),
                       "--set=detector.level-jump.min_height_m=" + lowest_m});

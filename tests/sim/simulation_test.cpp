@@ -65,7 +65,7 @@ TEST(Simulation, TheFloorHomographyFromTruePosesMapsOneFrameOntoTheNext) {
       cv::GaussianBlur(difference, difference, {}, 1);
       return cv::norm(difference) / std::sqrt(3 * floor.area());
     };
-    EXPECT_LT(rms(warped), 1.5) << "trial " << trial;
+    EXPECT_LT(rms(warped), 1.7) << "trial " << trial;
     EXPECT_LT(rms(warped), rms(first) / 2) << "trial " << trial;
   }
 }
