@@ -269,7 +269,7 @@ class Grammar {
     CLI::App& fit = Add("fit", "Find the rig that made a recording",
                         [this] { return terminal.Print(Fit(Completed(fit_)), output_.path); });
     AddSet(fit);
-    AddOutput(fit, "TOML file for the rig; a picture is written beside it");
+    AddOutput(fit, "TOML file for the rig; pictures are written beside it");
     add_floor(fit, fit_);
 
     CLI::App& validate = Add("validate", "Set a recording beside its simulated twin", [this] {
