@@ -86,7 +86,8 @@ void KeepOwnKeys(Settings& real, Settings& twin) {
     const std::string key = of_scene(setting);
     if (among(key, kOfReal)) {
       twin.Erase(setting.key);
-    } else if (key.starts_with("scene.") && !among(key, kOfBoth)) {
+    } else if ((key.starts_with("scene.") && !among(key, kOfBoth)) ||
+               IsIdleOnRecording(setting.key)) {
       real.Erase(setting.key);
     }
   }
@@ -125,6 +126,18 @@ std::vector<SettingsFile> RealAndTwin(const Findings& findings, Settings rig, do
     real.settings.Erase("score.range_m");  // Its own is searched further for real steps.
   }
   return {real, twin};
+}
+
+// Another robot's rig might agree by chance.
+void RequireSameMount(const Rig& rig, const RecordedFloor& floor, const std::string& name) {
+  const Attitude real = Attitude::Of(floor.calibration().base_from_camera);
+  if (std::abs(std::log(rig.mount.height_m / real.height_m)) > 0.2 ||
+      std::abs(rig.mount.pitch_down_deg - real.pitch_down_deg) > 8) {
+    throw InputError(
+        "{} has a camera {:.3g} m high and {:.0f} degrees down, but the recording's is at {:.3g} m "
+        "and {:.0f}. Give the rig that made it, or leave out --rig.",
+        name, rig.mount.height_m, rig.mount.pitch_down_deg, real.height_m, real.pitch_down_deg);
+  }
 }
 
 }  // namespace
@@ -197,6 +210,10 @@ RunResult Validate(const ValidateOptions& options, Observer& observer) {
   const Suite suite(
       RealAndTwin(findings, rig, has_rig ? 0 : kFittedShare, options.overrides, needs.stateless),
       findings.floor->recording().Name(), FullCatalogue());
+
+  if (has_rig) {
+    RequireSameMount(suite.SetupOf(suite.Trials().back()).world.rig, *findings.floor, options.rig);
+  }
 
   RunOrigin origin = RunOrigin::Of(suite, PlanOf("validate", suite));
   origin.tables = TableSetsOf(origin.text);

@@ -62,6 +62,9 @@ void RigWriter::Scene() {
     detectors.push_back({std::string(name)});
   }
   Set("detectors", Value{detectors});
+  if (constexpr double kBold = 4; findings_.motion && findings_.motion->contrast > kBold) {
+    Name("scene.floor", "patterned");
+  }
   const Zone& zone = floor_.zone();
   Set("scene.distance_m", (findings_.sensor ? 1.2 : 1.6) * zone.range_m[1], 20);
   Set("score.range_m",
@@ -88,9 +91,9 @@ void RigWriter::Mount() {
   Set("rig.mount_height_m", Rounded(height_m, 4));
   Set("rig.pitch_down_deg", std::round(100 * pitch_deg) / 100);
   Set("rig.roll_deg", std::round(100 * roll_deg) / 100);
-  rig_.found.push_back(
-      fmt::format("The camera is {:.3f} m high, {:.1f} degrees down and rolled by {:.1f}.",
-                  height_m, pitch_deg, roll_deg));
+  rig_.found.push_back(fmt::format(
+      "The camera is {:.3f} m high, {:.1f} degrees {} and rolled by {:.1f}.", height_m,
+      std::abs(pitch_deg), pitch_deg < 0 ? "up" : "down", std::round(10 * roll_deg) / 10 + 0.0));
   if (findings_.motion && findings_.motion->odometry.shows_forward) {
     const double forward_m =
         findings_.motion->odometry.forward_m * height_m * findings_.motion->odometry.per_m;
@@ -143,10 +146,16 @@ void RigWriter::Sensor(const FittedSensor& fit) {
       Set(option.key, number < kNegligible ? 0 : number);
     }
   }
+  if (fit.preset == "ideal") {
+    rig_.found.emplace_back("The depth has no noise but its rounding.");
+    return;
+  }
+  const bool poor = std::abs(std::log(fit.twin_rms_m / fit.real_rms_m)) > std::log(1.3);
   rig_.found.push_back(
       fmt::format("The sensor is most like {}. The floor strays {:.1f} mm RMS from its plane, and "
-                  "the twin's {:.1f}.",
-                  fit.preset, 1000 * fit.real_rms_m, 1000 * fit.twin_rms_m));
+                  "the twin's {:.1f}{}.",
+                  fit.preset, 1000 * fit.real_rms_m, 1000 * fit.twin_rms_m,
+                  poor ? ": a poor fit. Record more bare floor, from one height" : ""));
   rig_.undetermined.push_back(fmt::format(
       "what the sensor does at edges, its baseline, its limits of range, and how its noise divides "
       "between range and slant: these are {}'s, or near them",
@@ -205,27 +214,37 @@ void RigWriter::Errors(const FittedMotion& fit) {
   Set("rig.side_slip_m", errors.side_slip_m / frames, 0.1);
   Set("rig.yaw_noise_deg", Degrees(errors.yaw_rad) / frames, 10);
   Set("rig.clock_jitter_s", 0);  // The errors above hold it.
+  const double lag_s = fit.odometry.lag_s;
   rig_.found.push_back(
-      fmt::format("In {} pairs of frames, floor points warped by the poses miss by {:.1f} px, and "
-                  "one in ten by {:.1f}.",
-                  fit.pairs, fit.scale * fit.misses.median_px, fit.scale * fit.misses.p90_px));
+      fmt::format("In {} pairs of frames, floor points warped by the poses{} miss by {:.1f} px, "
+                  "and one in ten by {:.1f}.",
+                  fit.pairs, lag_s == 0 ? "" : ", less their lag,",
+                  fit.scale * fit.misses.median_px, fit.scale * fit.misses.p90_px));
   if (std::abs(fit.odometry.turn_scale - 1) > 0.03) {
     rig_.found.push_back(fmt::format("The robot turns {:.2f} times as far as its poses say.",
                                      fit.odometry.turn_scale));
   }
   if (fit.odometry.shows_lag) {
-    Set("rig.odometry_lag_s", std::clamp(fit.odometry.lag_s, -1.0, 1.0));
+    Set("rig.odometry_lag_s", std::clamp(lag_s, -1.0, 1.0));
     rig_.found.push_back(
-        fit.odometry.lag_s == 0
+        lag_s == 0
             ? "The poses are on time."
-            : fmt::format("The poses lag the frames by {:.3f} s; --time-offset takes that out.",
-                          fit.odometry.lag_s));
+            : fmt::format("The poses are {:.3f} s {}, which --time-offset {:.3f} would take out.",
+                          std::abs(lag_s), lag_s > 0 ? "late" : "early",
+                          floor_.source().options.time_offset_s + lag_s));
   } else {
     rig_.undetermined.emplace_back("the time offset, which takes changes of speed");
   }
   if (findings_.sensor) {
     const double ratio = UsualAttitude(findings_.FramesWithFloor()).height_m * fit.odometry.per_m;
     Set("rig.wheel_scale_error", std::abs(ratio - 1), 0.5);
+    if (std::abs(ratio - 1) > 0.05) {
+      rig_.found.push_back(
+          fmt::format("By its depth, the robot goes {:.2f} times as far as its poses say. If its "
+                      "wheels are not "
+                      "that far off, check --depth-scale.",
+                      ratio));
+    }
   } else {
     rig_.found.push_back(fmt::format("`detect` takes this mount as {}.", MountOption(fit)));
     rig_.undetermined.emplace_back("the wheels' scale: any error in it is in the height too");
@@ -261,7 +280,7 @@ FittedRig::FittedRig(const Findings& findings) {
     writer.Sway(findings.FramesWithFloor());
     writer.Sensor(*findings.sensor);
   } else {
-    undetermined.emplace_back("anything of depth");
+    undetermined.emplace_back("anything of depth, or whether there is a drop or a low step");
   }
   if (findings.motion) {
     writer.Errors(*findings.motion);

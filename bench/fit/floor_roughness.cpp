@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include <Eigen/Cholesky>
 #include <opencv2/imgproc.hpp>
 
 #include "core/median.h"
@@ -117,6 +118,27 @@ FloorErrors FloorErrors::Of(const DepthImage& depth, const FloorView& floor, con
   return errors;
 }
 
+FloorErrors FloorErrors::Levelled() const {
+  Eigen::Matrix3d moments = Eigen::Matrix3d::Identity();
+  Eigen::Vector3d sums = Eigen::Vector3d::Zero();
+  for (int i = 0; i < static_cast<int>(error.total()); i += 11) {
+    const cv::Point at(i % error.cols, i / error.cols);
+    if (const Eigen::Vector3d place(at.x, at.y, 1); counted(at) != 0) {
+      moments += place * place.transpose();
+      sums += place * error(at);
+    }
+  }
+  const Eigen::Vector3f plane = moments.ldlt().solve(sums).cast<float>();
+  FloorErrors levelled{error.clone(), counted, nearness};
+  for (int row = 0; row < error.rows; ++row) {
+    const float first = plane.y() * row + plane.z();
+    Eigen::Map<Eigen::ArrayXf>(levelled.error[row], error.cols) -=
+        Eigen::ArrayXf::LinSpaced(error.cols, first, first + plane.x() * (error.cols - 1));
+  }
+  levelled.error.setTo(0, ~counted);
+  return levelled;
+}
+
 FloorErrors FloorErrors::Since(const FloorErrors& earlier) const {
   FloorErrors change{(error - earlier.error) / std::numbers::sqrt2, counted & earlier.counted,
                      nearness};
@@ -201,7 +223,7 @@ double Roughness::Peakedness(int first, int last) const {
   std::vector<double> ratios = {};
   for (int i = 0; i < kScales; ++i) {
     if (IsAmong(i, first, last) && bends[i].sum_abs > 0) {
-      ratios.push_back(std::sqrt(bends[i].sum_squares / bends[i].count) / bends[i].Mean());
+      ratios.push_back(bends[i].Rms() / bends[i].Mean());
     }
   }
   return ratios.empty() ? 1 : Median(ratios);

@@ -16,6 +16,8 @@ struct FloorErrors {
   // Counts the floor within the zone.
   [[nodiscard]] static FloorErrors Of(const DepthImage& depth, const FloorView& floor,
                                       const Zone& zone, FloorView::Part least = FloorView::kClear);
+  // Less the plane that fits them best, which a real sensor's would have taken for its mount.
+  [[nodiscard]] FloorErrors Levelled() const;
   // What changed since an earlier frame, scaled to match frames that share nothing.
   [[nodiscard]] FloorErrors Since(const FloorErrors& earlier) const;
 };
@@ -27,6 +29,7 @@ struct Spread {
 
   Spread& operator+=(const Spread& other);
   [[nodiscard]] double Mean() const { return count > 0 ? sum_abs / count : 0; }
+  [[nodiscard]] double Rms() const { return count > 0 ? std::sqrt(sum_squares / count) : 0; }
 };
 
 // The cubes of the jumps between thin, long boxes. In their sum noise cancels, and the falls of a

@@ -212,7 +212,8 @@ std::string CheckFloorMotion(Playback& playback) {
 
 std::string MountOption(const FittedMotion& fit) {
   return fmt::format("--mount {:.3f},{:.1f},{:.3f},{:.1f}", fit.attitude.height_m,
-                     fit.attitude.pitch_down_deg, fit.odometry.forward_m, fit.attitude.roll_deg);
+                     fit.attitude.pitch_down_deg, fit.odometry.forward_m,
+                     std::round(10 * fit.attitude.roll_deg) / 10 + 0.0);
 }
 
 }  // namespace stepbench

@@ -160,9 +160,10 @@ void NoiseLayers::Shape(DepthSensor& sensor) const {
     without.layers_[name].deviation = 0;
     const bool shows = name == kMain || (without.Predict() / whole).minCoeff() < 0.93;
     const auto& [deviation, shape, present] = layers_[name];
-    return shows
-               ? NoiseLayer{Square(deviation / Noise()), shape.length_px / image_px_, shape.stretch}
-               : NoiseLayer();
+    constexpr double kRoom = 0.995;  // So that shares add up to less than 1 once they are rounded.
+    return shows ? NoiseLayer{kRoom * Square(deviation / Noise()), shape.length_px / image_px_,
+                              shape.stretch}
+                 : NoiseLayer();
   };
   sensor.correlation_px = layer(kMain).length_px;
   sensor.stretch = layer(kMain).stretch;

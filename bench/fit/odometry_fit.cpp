@@ -115,12 +115,10 @@ OdometryFit FitOdometry(const FloorMotion& motion, const Playback& playback) {
       best = std::ranges::min(best, at(middle_s + i * step_s), {}, &Regression::cost);
     }
   }
-  if (none.cost < kClearly * best.cost) {
-    best = none;
-  }
-  OdometryFit fit = best.fit;
-  fit.shows_lag =
-      std::min(at(fit.lag_s - 0.15).cost, at(fit.lag_s + 0.15).cost) > kClearly * best.cost;
+  const bool shows_lag = std::min(at(best.fit.lag_s - 0.15).cost, at(best.fit.lag_s + 0.15).cost) >
+                         kClearly * best.cost;
+  OdometryFit fit = shows_lag && none.cost > kClearly * best.cost ? best.fit : none.fit;
+  fit.shows_lag = shows_lag;
   // Poses that are interpolated smooth a turn's start and end, but keep its sum.
   double seen_rad = 0;
   double told_rad = 0;

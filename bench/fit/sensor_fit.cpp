@@ -15,6 +15,7 @@ namespace {
 using Bends = NoiseLayers::Bends;
 using ByRange = Eigen::Array<double, Roughness::kRanges, 1>;
 
+constexpr int kViews = 12;      // That a round simulates.
 constexpr double kTiny = 1e-7;  // Keeps the logarithm of a perfect sensor's error finite.
 
 struct FloorStatistics {
@@ -83,6 +84,8 @@ class SensorFit {
 
   [[nodiscard]] FittedSensor Nearest(std::string_view preset) const;
   [[nodiscard]] FittedSensor Refined(FittedSensor fit) const;
+  // If the errors are no more than the file's rounding gives.
+  [[nodiscard]] std::optional<FittedSensor> Ideal() const;
 
  private:
   // Of the real frames; or else of the sensor, in so many of their views.
@@ -95,6 +98,7 @@ class SensorFit {
   [[nodiscard]] DepthSensor Recurved(const DepthSensor& sensor, const ByRange& target) const;
   void MatchRanges(const Roughness& twin, DepthSensor& sensor) const;
   void MatchHabits(const FloorStatistics& twin, DepthSensor& sensor) const;
+  void LimitWarp(DepthSensor& sensor) const;
   void MatchSink(const FloorStatistics& twin, DepthSensor& sensor) const;
 
   FloorFrames frames_;
@@ -149,9 +153,10 @@ FloorStatistics SensorFit::Measure(const DepthSensor* sensor, int views) const {
     std::array<FloorErrors, 2> errors;
     for (const int i : {0, 1}) {
       const FloorFrame& seen = *frames_[first + i];
-      errors[i] = FloorErrors::Of(
-          sensor != nullptr ? SimulatedFloor(seen, *sensor, pair, i) : *seen.frame.depth,
-          *seen.floor, zone_);
+      errors[i] = FloorErrors::Of(sensor != nullptr ? SimulatedFloor(seen, *sensor, pair, i)
+                                                    : *seen.frame.depth,
+                                  *seen.floor, zone_)
+                      .Levelled();
       parts[pair].errors += Roughness::Of(errors[i], *seen.floor, nearness_);
       parts[pair].AddGrazing(errors[i], seen);
     }
@@ -314,10 +319,24 @@ void SensorFit::MatchSink(const FloorStatistics& twin, DepthSensor& sensor) cons
       deep < 1.35 * high ? 0 : std::clamp(sensor.sink + missing / (kTailPerSink * usual), 0.0, 0.5);
 }
 
+// Bends say little of a broad warp, above all on a small floor. It must not exceed what is there.
+void SensorFit::LimitWarp(DepthSensor& sensor) const {
+  const auto variance = [&](double factor) {
+    DepthSensor scaled = sensor;
+    ScaleWarp(scaled, factor);
+    return Square(Measure(&scaled, kViews).errors.height_m.Rms());
+  };
+  const double real = Square(real_.errors.height_m.Rms());
+  if (const double with = variance(1); with > 1.2 * real) {
+    const double without = variance(0);
+    ScaleWarp(sensor,
+              std::sqrt(std::clamp((real - without) / (with - without + kTiny * real), 0.0, 1.0)));
+  }
+}
+
 FittedSensor SensorFit::Refined(FittedSensor fit) const {
   constexpr int kRounds = 5;
   constexpr int kSearchRound = 1;
-  constexpr int kViews = 12;
   DepthSensor& sensor = fit.sensor;
   FitSteps(frames_, sensor);
   FitHoles(frames_, zone_, sensor);
@@ -327,12 +346,23 @@ FittedSensor SensorFit::Refined(FittedSensor fit) const {
   if (UsualWarp(sensor) == 0) {
     (sensor.baseline_m > 0 ? sensor.warp_per_m2 : sensor.warp_per_m) = kTiny;
   }
-  for (int round = 0; round < kRounds; ++round) {
+  DepthSensor best = sensor;
+  double least = HUGE_VAL;
+  for (int round = 0;; ++round) {
     const FloorStatistics twin = Measure(&sensor, kViews);
+    const Bends change = (MeansOf(twin.errors.bends) > kTiny)
+                             .select(MeansOf(real_.errors.bends) / MeansOf(twin.errors.bends), 1);
+    // A round can go astray on a floor that shows little. The later of two alike is kept.
+    if (const double misfit = (weights_ * change.log()).matrix().norm(); misfit < 1.3 * least) {
+      least = std::min(least, misfit);
+      best = sensor;
+    }
+    if (round == kRounds) {
+      break;
+    }
     MatchRanges(twin.errors, sensor);
     MatchHabits(twin, sensor);
     MatchSink(twin, sensor);
-    const Bends change = MeansOf(real_.errors.bends) / MeansOf(twin.errors.bends);
     const Bends target = layers.Predict() * change.max(0.05).min(20);
     for (const int axis : {0, 1}) {
       const double gain = real_.errors.falls[axis].Over(twin.errors.falls[axis]);
@@ -345,17 +375,35 @@ FittedSensor SensorFit::Refined(FittedSensor fit) const {
     ScaleNoise(sensor, layers.Noise() / UsualNoise(sensor));
     ScaleWarp(sensor, layers.Warp() / UsualWarp(sensor));
   }
+  sensor = best;
+  LimitWarp(sensor);
   for (int round = 0; round < 2; ++round) {
     MatchHabits(Measure(&sensor, kViews), sensor);
   }
-  const auto rms = [](const Spread& spread) {
-    return std::sqrt(spread.sum_squares / spread.count);
-  };
+  DepthSensor whole = sensor;
   if (constexpr double kMuch = 0.4; real_.errors.Kept(real_.changes, 2, 5) > kMuch) {
     fit.pattern = MeasurePattern(frames_, zone_, sensor);
+    whole.pattern = std::make_shared<FixedPattern>(FixedPattern::Of(fit.pattern));
   }
-  fit.real_rms_m = rms(real_.errors.height_m);
-  fit.twin_rms_m = rms(Measure(&sensor, kViews).errors.height_m);
+  fit.real_rms_m = real_.errors.height_m.Rms();
+  fit.twin_rms_m =
+      Measure(&whole, static_cast<int>(std::min<std::size_t>(frames_.size(), 2 * kViews)))
+          .errors.height_m.Rms();
+  return fit;
+}
+
+std::optional<FittedSensor> SensorFit::Ideal() const {
+  const DepthSensor perfect;
+  const Roughness rounding = Measure(&perfect, 2).errors;
+  const Bends excess = MeansOf(real_.errors.bends) / MeansOf(rounding.bends);
+  constexpr double kBentByLens = 0.002;  // Of the camera's height.
+  const double rms_m = real_.errors.height_m.Rms();
+  if (excess.head<6>().maxCoeff() > 1.5 ||
+      rms_m > 2 * rounding.height_m.Rms() + kBentByLens / frames_.front()->floor->plane.norm()) {
+    return std::nullopt;
+  }
+  FittedSensor fit{.preset = "ideal", .real_rms_m = rms_m, .twin_rms_m = rms_m};
+  FitSteps(frames_, fit.sensor);
   return fit;
 }
 
@@ -363,12 +411,15 @@ FittedSensor SensorFit::Refined(FittedSensor fit) const {
 
 FittedSensor NearestSensor(const RecordedFloor& floor) {
   const FloorFrames& all = floor.survey();
-  return SensorFit({all[0], all[1], all[all.size() - 2], all.back()}, floor.zone()).Nearest("");
+  const SensorFit fit({all[0], all[1], all[all.size() - 2], all.back()}, floor.zone());
+  const std::optional<FittedSensor> ideal = fit.Ideal();
+  return ideal ? *ideal : fit.Nearest("");
 }
 
 FittedSensor FitSensor(const FloorFrames& frames, const Zone& zone, std::string_view preset) {
   const SensorFit fit(frames, zone);
-  return fit.Refined(fit.Nearest(preset));
+  const std::optional<FittedSensor> ideal = preset.empty() ? fit.Ideal() : std::nullopt;
+  return ideal ? *ideal : fit.Refined(fit.Nearest(preset));
 }
 
 DepthImage SimulatedFloor(const FloorFrame& seen, const DepthSensor& sensor, int unit, int frame) {

@@ -58,7 +58,6 @@ cv::Mat3b ColourColumn(const Findings& findings, const World& world, int view) {
 }  // namespace
 
 Settings TwinScene(const Findings& findings, int frames) {
-  constexpr double kBold = 4;
   const RecordedFloor& floor = *findings.floor;
   const auto [nearest_m, farthest_m] = floor.zone().range_m;
   std::vector<std::string> keys = {
@@ -73,9 +72,6 @@ Settings TwinScene(const Findings& findings, int frames) {
                 {"scene.place=open", fmt::format("scene.distance_m={}", floor.middle_m())});
   } else {
     keys.insert(keys.end(), {"scene.family=drive", "scene.place=room", "scene.distance_m=10"});
-  }
-  if (findings.motion && findings.motion->contrast > kBold) {
-    keys.emplace_back("scene.floor=patterned");
   }
   return Settings::FromArguments(keys);
 }

@@ -2,10 +2,10 @@
 
 #include <numeric>
 
+#include "bench/floors/real_steps.h"
 #include "core/median.h"
 #include "core/os/parallel.h"
 #include "detectors/common/point_cloud.h"
-#include "detectors/level_jump/level_jump.h"
 
 namespace stepbench {
 namespace {
@@ -23,30 +23,6 @@ std::vector<int> SurveyedIndices(int frames) {
         frames <= kMostSurveyed ? i : i / 2 * (frames - 2) / (kMostSurveyed / 2 - 1) + i % 2;
   }
   return indices;
-}
-
-// The best supported of the edges that are too long to be a thing on the floor.
-std::optional<Step> StepIn(const FloorFrame& seen, const Zone& zone) {
-  const Options rules(Settings::FromArguments({"min_height_m=0.012", "min_length_m=0.4"}));
-  const std::unique_ptr<Detector> detector = ConfigureLevelJump(rules).make();
-  detector->StartSequence({seen.frame.depth->camera, seen.floor->BaseFromCamera()}, zone);
-  const std::vector<Step> steps = detector->Detect(seen.frame, {}).steps;
-  return steps.empty() ? std::nullopt : std::optional(steps.front());
-}
-
-// The ripples and reflections of real flat floors reach 9 deviations, and come and go. So a step
-// must stand out further in two frames, or show in many in a row.
-std::optional<std::size_t> FirstSureSighting(const std::vector<std::optional<Step>>& steps) {
-  constexpr double kClearDeviations = 12;
-  const auto clear = [](const std::optional<Step>& step) {
-    return step && std::abs(step->height_m) > kClearDeviations * step->height_stddev_m.value_or(0);
-  };
-  const auto first = std::ranges::count_if(steps, clear) >= 2
-                         ? std::ranges::find_if(steps, clear)
-                         : std::ranges::search_n(steps, RecordedFloor::kFewestFrames, true, {},
-                                                 &std::optional<Step>::has_value)
-                               .begin();
-  return first == steps.end() ? std::nullopt : std::optional(first - steps.begin());
 }
 
 }  // namespace
@@ -69,7 +45,7 @@ RecordedFloor::RecordedFloor(FloorSource source)
     Survey();
   }
   FindZone();
-  RefuseSteps();
+  RefuseRealSteps(*this);
 }
 
 std::shared_ptr<const FloorFrame> RecordedFloor::At(int index) const {
@@ -111,7 +87,14 @@ void RecordedFloor::Survey() {
         "--mount.",
         indices.size() - survey_.size(), indices.size(), source_.path.string(), kFewestFrames);
   }
-  calibration_.base_from_camera = UsualAttitude(survey_).BaseFromCamera();
+  const Attitude usual = UsualAttitude(survey_);
+  if (usual.height_m < 0.01 || usual.height_m > 3) {
+    throw InputError(
+        "by the depth in {}, the camera is {:.2g} m above the floor, and must be 0.01 to 3. Check "
+        "--depth-scale.",
+        source_.path.string(), usual.height_m);
+  }
+  calibration_.base_from_camera = usual.BaseFromCamera();
 }
 
 // Without depth, the floor is taken to be clear for four camera heights.
@@ -147,23 +130,6 @@ void RecordedFloor::FindZone() {
     middle_m_ = std::midpoint(zone_.range_m[0], zone_.range_m[1]);
   }
   middle_m_ = std::max(0.1, RoundedTo(middle_m_, 100));
-}
-
-// The floor ends where a step begins, so a range that follows from the floor is searched further.
-void RecordedFloor::RefuseSteps() const {
-  const Zone searched{.range_m = source_.range_m.value_or(std::array{0.0, 1.5 * zone_.range_m[1]})};
-  std::vector<std::optional<Step>> steps(survey_.size());
-  ParallelFor(static_cast<int>(steps.size()),
-              [&](int i) { steps[i] = StepIn(*survey_[i], searched); });
-  if (const std::optional<std::size_t> first = FirstSureSighting(steps)) {
-    const Step& step = steps[*first].value();
-    throw InputError(
-        "{} has a real step in it: {:.0f} cm {}, {:.1f} m ahead in frame {}. Record a plain "
-        "floor, or set score.range_m to end before the step.",
-        source_.path.string(), 100 * std::abs(step.height_m), step.height_m > 0 ? "up" : "down",
-        step.edge_in_base.at(step.edge_in_base.size() / 2).x(),
-        recording_.frames()[playback_.indices()[survey_[*first]->index]].name);
-  }
 }
 
 Attitude UsualAttitude(const FloorFrames& frames) {

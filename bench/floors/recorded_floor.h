@@ -54,7 +54,6 @@ class RecordedFloor {
  private:
   void Survey();
   void FindZone();
-  void RefuseSteps() const;
 
   FloorSource source_;
   Recording recording_;

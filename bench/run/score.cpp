@@ -176,7 +176,7 @@ RunResult ScoreRecording(const ScoreOptions& options, Observer& observer) {
   result.notes = labelled.notes();
   if (free) {
     result.notes.push_back(fmt::format(
-        "{} of {} frames have a mark large enough to stop for. Each of {} passages is a trial.",
+        "{} of {} frames have a mark large enough to stop for. The trials are passages: {}.",
         std::ranges::count_if(frames, &FrameRecord::false_blob), frames.size(), specs.size()));
   }
   NoteRegion(zone, "scored", result.notes);

@@ -177,6 +177,10 @@ RecordedSpan ConfigureSpan(Options scene, const std::shared_ptr<const RecordedFl
   if (span.count < 2) {
     scene.Refuse("span", "that leaves under two frames. Widen it, as to [0.5, 1].");
   }
+  if (floor->source().by_depth && floor->SurveyOf(span.first, span.count).empty()) {
+    throw InputError("no floor is visible in frames {} to {} of {}. Cut them out, or use others.",
+                     span.first, span.first + span.count - 1, floor->source().path.string());
+  }
   std::string fingerprint = floor->recording().Fingerprint();
   scene.Text("fingerprint", fingerprint, "Of the frames. Set it to be told if they change");
   if (fingerprint != floor->recording().Fingerprint()) {
@@ -274,12 +278,20 @@ World ConfigureWorldAmongThings(const Options& options) {
   return world;
 }
 
-void RefuseIdleAxes(const Condition& condition, const Options& options) {
-  const std::regex of_use(R"(rig\.(path|speed_mps|rate_hz|frames|depth|depth_sensor\.)"
-                          R"((focal_px|baseline_m|lateral_.*|blur_px|flying_.*|edge_loss)))");
-  for (const auto& [key, value] : condition) {
-    if (key.starts_with("rig.") && !std::regex_match(key, of_use)) {
-      options.Refuse(key,
+bool IsIdleOnRecording(const std::string& key) {
+  static const std::regex kOfUse(
+      R"(rig\.(path|speed_mps|rate_hz|frames|depth|depth_sensor\.)"
+      R"((focal_px|baseline_m|lateral_.*|blur_px|flying_.*|edge_loss)))");
+  return key.starts_with("rig.") && !std::regex_match(key, kOfUse);
+}
+
+void RefuseIdleKeys(const Condition& condition, const Options& options) {
+  for (const Declaration& option : options.declarations()) {
+    const Setting* given = options.Peek(option.key);
+    const bool swept =
+        std::ranges::any_of(condition, [&](auto& axis) { return axis.first == option.key; });
+    if (given != nullptr && (swept || given->origin == "--set") && IsIdleOnRecording(option.key)) {
+      options.Refuse(option.key,
                      "a recording has its own camera, mount and noise. To vary those, simulate the "
                      "rig that `stepbench fit` finds.");
     }
@@ -288,9 +300,10 @@ void RefuseIdleAxes(const Condition& condition, const Options& options) {
 
 void RequireImagesFor(DetectorPool& detector, const RecordedFloor& floor) {
   const Channels inputs = detector.Info().inputs;
-  if (inputs.colour && !floor.recording().HasColour()) {
-    throw InputError("{} reads colour, and {} has none. Choose a detector that reads depth.",
-                     detector.name(), floor.source().path.string());
+  const bool lacks_colour = inputs.colour && !floor.recording().HasColour();
+  if (lacks_colour || (inputs.depth && !floor.recording().HasDepth())) {
+    throw InputError("{} reads {}, and {} has none. Choose another detector.", detector.name(),
+                     lacks_colour ? "colour" : "depth", floor.source().path.string());
   }
   if (inputs.depth != floor.source().by_depth) {
     throw InputError(

@@ -25,8 +25,11 @@ namespace stepbench {
 // What `ConfigureWorld` does, with the things of the recording that scene.things_from names.
 [[nodiscard]] World ConfigureWorldAmongThings(const Options& options);
 
-// Refuses an axis of the rig that cannot change a recording's frames.
-void RefuseIdleAxes(const Condition& condition, const Options& options);
+// Whether it is a key of the rig that cannot change a recording's frames.
+[[nodiscard]] bool IsIdleOnRecording(const std::string& key);
+
+// Refuses those in a sweep or on the command line. A file may hold them, as a fitted rig does.
+void RefuseIdleKeys(const Condition& condition, const Options& options);
 
 // Refuses a detector that reads what the recording lacks, or could not see its step.
 void RequireImagesFor(DetectorPool& detector, const RecordedFloor& floor);

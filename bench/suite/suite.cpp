@@ -85,7 +85,7 @@ Experiment MakeExperiment(const SettingsFile& file, const Catalogue& catalogue) 
     Setup& setup = experiment.setups.emplace_back(ConfigureSetup(options, catalogue));
     setup.condition = condition;
     if (setup.recorded.floor) {
-      RefuseIdleAxes(condition, options);
+      RefuseIdleKeys(condition, options);
     } else if (NamesRecording(options)) {
       options.Refuse("scene.recording", "must name a recording of a floor without a step.");
     }

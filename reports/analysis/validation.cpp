@@ -1,5 +1,6 @@
 #include "reports/analysis/validation.h"
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -20,6 +21,7 @@ struct Showing {
   Share stops;
   Share marked_frames;
   int passages = 0;
+  bool failed = false;  // The detector gave no answer on some frame.
 
   // A limit below the lowest step counts as that step, and none as an endless one.
   [[nodiscard]] double HeightM() const {
@@ -58,11 +60,15 @@ struct Twins {
   Showing real;
   Showing twin;
 
+  [[nodiscard]] bool Judged() const {
+    return !real.failed && !twin.failed && real.stops.total > 0 && twin.stops.total > 0;
+  }
+  [[nodiscard]] bool HasBothHeights() const {
+    return real.height && twin.height && real.height->h90_m && twin.height->h90_m;
+  }
+
   // How the twin misleads, if it does.
   [[nodiscard]] std::string Fault() const {
-    if (real.stops.total == 0 || twin.stops.total == 0) {
-      return "gives no figures";
-    }
     if (std::abs(real.Stops() - twin.Stops()) > kMostStopsApart + 1e-9) {
       return fmt::format(
           "stops falsely in {:.0f}% of real trials against {:.0f}% of simulated ones",
@@ -76,8 +82,11 @@ struct Twins {
   }
 
   [[nodiscard]] std::string_view Verdict() const {
+    if (!Judged()) {
+      return "not judged";
+    }
     if (Fault().empty()) {
-      return "holds";
+      return HasBothHeights() || !real.height ? "holds" : "holds for stops";
     }
     const bool by_stops = std::abs(real.Stops() - twin.Stops()) > kMostStopsApart;
     return (by_stops ? real.Stops() > twin.Stops() : twin.ClearlyBeats(real)) ? "too kind"
@@ -94,7 +103,10 @@ std::vector<Twins> PairUp(const std::vector<TrialRecord>& records) {
     twins.point = point;
     twins.name = record.detector;
     Showing& showing = record.experiment == "real" ? twins.real : twins.twin;
-    showing.passages = record.passages;
+    showing.passages = std::max(showing.passages, record.passages > 0 ? record.Scene() + 1 : 0);
+    for (const auto* frames : {&record.frames, &record.control_frames}) {
+      showing.failed |= std::ranges::any_of(*frames, [](auto& f) { return !f.failure.empty(); });
+    }
     if (counted
             .emplace(record.experiment, record.detector_index, record.control_index, record.trial)
             .second) {
@@ -134,13 +146,40 @@ std::string Upset(const std::vector<Twins>& all) {
   return "";
 }
 
-std::string TrustSentence(const std::vector<Twins>& all, bool has_heights) {
-  std::vector<std::string> holding;
+std::string NamesOf(const std::vector<Twins>& all, const auto& chosen) {
+  std::vector<std::string> names;
+  for (const Twins& twins : all) {
+    if (std::invoke(chosen, twins)) {
+      names.push_back(twins.name);
+    }
+  }
+  return fmt::to_string(fmt::join(names, " and "));
+}
+
+// What a twin without faults has shown.
+std::string Agreement(const std::vector<Twins>& all) {
+  const std::string measured = NamesOf(all, &Twins::HasBothHeights);
+  const std::string unmeasured = NamesOf(all, std::not_fn(&Twins::HasBothHeights));
+  const std::string stops =
+      fmt::format("false stops are within {:.0f} points of the real ones", 100 * kMostStopsApart);
+  if (measured.empty()) {
+    return stops + ". No heights could be compared";
+  }
+  return fmt::format("{}, {}heights within {}x{}{}", stops, all.size() > 1 ? "" : "and ",
+                     kMostHeightRatio, all.size() > 1 ? ", and the detectors rank alike" : "",
+                     unmeasured.empty() ? "" : ". No height could be compared for " + unmeasured);
+}
+
+std::string TrustSentence(const std::vector<Twins>& all) {
+  if (const std::string names = NamesOf(all, std::not_fn(&Twins::Judged)); !names.empty()) {
+    return fmt::format("The simulation cannot be judged, since {} gave no answer on some frames.",
+                       names);
+  }
   std::vector<std::string> faults;
   for (const Twins& twins : all) {
-    const std::string fault = twins.Fault();
-    (fault.empty() ? holding : faults)
-        .push_back(fault.empty() ? twins.name : twins.name + " " + fault);
+    if (const std::string fault = twins.Fault(); !fault.empty()) {
+      faults.push_back(twins.name + " " + fault);
+    }
   }
   if (const std::string upset = Upset(all); !upset.empty()) {
     faults.push_back(upset);
@@ -150,17 +189,15 @@ std::string TrustSentence(const std::vector<Twins>& all, bool has_heights) {
       fmt::format("{}{} independent passage{}", passages < 5 ? "only " : "", passages,
                   passages == 1 ? "" : "s");
   if (faults.empty()) {
-    return fmt::format(
-        "For this robot the simulation can be trusted, on the evidence of {}: {}false stops are "
-        "within {:.0f} points of the real ones{}.",
-        evidence, has_heights ? fmt::format("heights are within {}x and ", kMostHeightRatio) : "",
-        100 * kMostStopsApart, all.size() > 1 ? ", and the detectors rank alike" : "");
+    return fmt::format("For this robot the simulation can be trusted{}, on the evidence of {}: {}.",
+                       std::ranges::any_of(all, &Twins::HasBothHeights) ? "" : " on false stops",
+                       evidence, Agreement(all));
   }
-  return fmt::format(
-      "For this robot the simulation {}, on the evidence of {}: {}{}.",
-      holding.empty() ? "cannot be trusted" : "can be trusted only in part", evidence,
-      holding.empty() ? "" : fmt::format("it holds for {}, but ", fmt::join(holding, " and ")),
-      fmt::join(faults, "; "));
+  const std::string holding = NamesOf(all, [](const Twins& t) { return t.Fault().empty(); });
+  return fmt::format("For this robot the simulation {}, on the evidence of {}: {}{}.",
+                     holding.empty() ? "cannot be trusted" : "can be trusted only in part",
+                     evidence, holding.empty() ? "" : fmt::format("it holds for {}, but ", holding),
+                     fmt::join(faults, "; "));
 }
 
 }  // namespace
@@ -172,18 +209,18 @@ std::vector<ExtraTable> ValidationTable(const std::vector<TrialRecord>& records)
   ExtraTable table{.title = "Real beside twin",
                    .rows = {{"detector", has_heights ? "h90: real" : "frames marked: real", "twin",
                              "false stops (95%): real", "twin", "the twin"}},
-                   .lead = TrustSentence(all, has_heights)};
+                   .lead = TrustSentence(all)};
   const auto first = has_heights ? &Showing::HeightText : &Showing::MarkedText;
   for (const Twins& twins : all) {
     table.rows.push_back({twins.name, (twins.real.*first)(), (twins.twin.*first)(),
                           twins.real.StopsText(), twins.twin.StopsText(),
                           std::string(twins.Verdict())});
   }
-  table.notes = {has_heights
-                     ? "A detector is unreliable where it marks the bare floor too often to have a "
-                       "minimum height."
-                     : "Colour cannot be given a step, so this shows nothing of what is found.",
-                 "This holds for the floor, the light and the clutter of the recording."};
+  table.notes = {
+      has_heights ? "A detector is unreliable where it marks the bare floor too often to have a "
+                    "minimum height."
+                  : "Colour cannot be given a step, and a drop or a low step in it goes unnoticed.",
+      "This holds for the floor, the light and the clutter of the recording."};
   return {table};
 }
 

@@ -47,8 +47,8 @@ std::string ExperimentIdentity::SensorAt(const Condition& condition) const {
 std::string ExperimentIdentity::SetUpText() const {
   if (settings.contains("scene.recording")) {
     return fmt::format(
-        "nothing but its steps: the frames are those of {}, and intervals count its {} "
-        "independent passages, not trials",
+        "nothing but its steps: the frames are those of {}, and intervals count its "
+        "independent passages ({}), not trials",
         settings.at("scene.recording"), settings.at("scene.passages"));
   }
   const std::vector<std::string> sensors = ChoicesOf(*this, "rig.depth");

@@ -70,6 +70,10 @@ TEST_F(Fitting, DepthGivesBandsAndAFixedPattern) {
   EXPECT_LT(cv::mean(rig.depth.pattern->unknown)[0], 0.3);
 }
 
+TEST_F(Fitting, DepthWithoutNoiseGivesTheIdealSensor) {
+  EXPECT_EQ(Fitted(Record("[rig]\nframes = 12", "depth")).depth, DepthSensor());
+}
+
 TEST_F(Fitting, ColourAndOdometryGiveTheMountTheLagAndTheErrors) {
   const Rig rig =
       Fitted(Record(kKitRig, "rgb",
@@ -130,6 +134,20 @@ TEST_F(Validating, ATrueTwinIsTrustedAndAFlatteringOneIsNot) {
   ASSERT_EQ(Validate(arguments), 0) << complaint;
   EXPECT_THAT(printed, HasSubstr("cannot be trusted"));
   EXPECT_THAT(printed, HasSubstr("too kind"));
+}
+
+TEST_F(Validating, ClaimsNothingThatItDidNotMeasure) {
+  std::vector<std::string> arguments = {Record(kDepthRig, "depth"),
+                                        "--detector=level-jump",
+                                        "--trials=4",
+                                        "--set=controls=4",
+                                        "--set=scene.height_m=0.1",
+                                        "--set=detector.level-jump.min_height_m=0.05"};
+  ASSERT_EQ(Validate(arguments), 0) << complaint;
+  EXPECT_THAT(printed, HasSubstr("trusted on false stops, on the evidence of only 4"));
+  arguments.insert(arguments.end(), {"--rig", SuiteFile("rig.preset = 'sidewalk'", "other.toml")});
+  EXPECT_EQ(Validate(arguments), 2);
+  EXPECT_THAT(complaint, HasSubstr("Give the rig that made it"));
 }
 
 TEST_F(Validating, OnAPatternedFloorParallaxStopsAndIpmDoesNot) {

@@ -47,8 +47,7 @@ Eigen::Array3d FiguresOf(const Roughness& roughness) {
     const int index = 2 * level * (Roughness::kLevels + 1);
     return std::hypot(roughness.bends[index].Mean(), roughness.bends[index + 1].Mean());
   };
-  return {1000 * std::sqrt(roughness.height_m.sum_squares / roughness.height_m.count), bend(2),
-          bend(4)};
+  return {1000 * roughness.height_m.Rms(), bend(2), bend(4)};
 }
 
 TEST(DepthPresets, AreAboutAsRoughAsRealFloorsThatWereKeptApart) {

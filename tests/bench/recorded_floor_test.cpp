@@ -122,6 +122,29 @@ TEST_F(UnfitRecordings, ARealStepUpOrDown) {
   }
 }
 
+TEST_F(UnfitRecordings, ARiseInColour) {
+  const std::string recording = Record(
+      "[rig]\nframes = 40", "rgb",
+      {"scene.family=step-up", "scene.height_m=0.06", "scene.distance_m=1.8", "scene.place=room"});
+  EXPECT_EQ(Stepbench({"fit", recording, "-o", At("rig.toml")}), 2);
+  EXPECT_THAT(complaint, HasSubstr("has a real step in it"));
+}
+
+TEST_F(UnfitRecordings, ADepthScaleThatPutsTheCameraOnARoof) {
+  EXPECT_EQ(
+      Stepbench({"fit", Record(kDepthRig, "depth"), "--depth-scale=900", "-o", At("rig.toml")}), 2);
+  EXPECT_THAT(complaint, HasSubstr("--depth-scale"));
+}
+
+TEST_F(UnfitRecordings, ButNotTheRipplesAndReflectionsOfRealFlatFloors) {
+  SKIP_WITHOUT(PublicData("real"));
+  for (const RealDepth& real : {kLab, kStill}) {
+    std::vector<std::string> arguments = {"fit", "-o", At("rig.toml"), "--force"};
+    std::ranges::copy(real.Arguments(), std::back_inserter(arguments));
+    EXPECT_EQ(Stepbench(arguments), 0) << complaint;
+  }
+}
+
 TEST_F(UnfitRecordings, ARealCurb) {
   SKIP_WITHOUT(PublicData("real"));
   std::filesystem::create_directory(At("curb"));

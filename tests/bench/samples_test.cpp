@@ -24,7 +24,7 @@ class StoredSamples : public ProgramTest {
 };
 
 TEST_F(StoredSamples, ARunGivesItsFiguresAndMasks) {
-  for (const std::string run : {"run-1", "run-2"}) {
+  for (const std::string run : {"run-1", "run-2", "run-3"}) {
     const Json stored = AccuracyRows(run).at(0);
     ASSERT_EQ(Stepbench({"report", At(run)}), 0) << complaint;
     ExpectFigures(stored, run);
@@ -43,11 +43,15 @@ TEST_F(StoredSamples, ADatasetAndItsPredictionsGiveTheSameFigures) {
 }
 
 TEST_F(StoredSamples, ADatasetGivesTheFiguresOfItsRun) {
-  ASSERT_EQ(Stepbench({"detect", At("dataset-2"), "--detector=plane-contour", "-o", At("masks")}),
-            0)
-      << complaint;
-  ASSERT_EQ(Stepbench({"score", At("dataset-2"), At("masks"), "-o", At("again")}), 0) << complaint;
-  ExpectFigures(AccuracyRows("run-2").at(0), "again");
+  for (const std::string format : {"2", "3"}) {
+    const std::string dataset = At("dataset-" + format);
+    ASSERT_EQ(
+        Stepbench({"detect", dataset, "--detector=plane-contour", "-o", At("masks"), "--force"}), 0)
+        << complaint;
+    ASSERT_EQ(Stepbench({"score", dataset, At("masks"), "-o", At("again"), "--force"}), 0)
+        << complaint;
+    ExpectFigures(AccuracyRows("run-" + format).at(0), "again");
+  }
 }
 
 TEST_F(StoredSamples, WeightsFindAStep) {
