@@ -99,19 +99,19 @@ std::vector<SettingsFile> RealAndTwin(const Findings& findings, Settings rig, do
   const int played = floor.FrameCount() - cvRound(first_share * floor.FrameCount());
   rig.Merge(TwinScene(findings, TrialFrames(floor, played)));
   rig.Merge(SharedSettings(floor, overrides, stateless));
-  const auto using_recording = [&](const char* key, double from, double to) {
+  const auto using_recording = [&](const char* key) {
     Settings settings = rig;
     settings.Merge(SettingsOf(floor.source()));
-    settings.Merge(Settings::FromArguments({fmt::format("scene.span=[{},{}]", from, to)}));
+    settings.Merge(Settings::FromArguments({fmt::format("scene.span=[{},1]", first_share)}));
     settings.Set({key, {floor.source().path.string()}, "the command"});
     return settings;
   };
-  Settings recorded = using_recording("scene.recording", first_share, 1);
+  Settings recorded = using_recording("scene.recording");
   recorded.Set({"scene.family", {std::string(kRecordingFamily)}, "the command"});
   if (floor.source().by_depth) {
-    rig = using_recording("scene.things_from", 0, first_share > 0 ? first_share : 1);
+    rig = using_recording("scene.things_from");
     if (first_share > 0 && !findings.sensor->pattern.empty()) {
-      rig.Set({"recording.pattern", {true}, "the fit"});
+      rig.Set({"recording.pattern_share", {first_share}, "the fit"});
     }
   } else {
     recorded.Erase("scene.distance_m");

@@ -9,12 +9,17 @@
 namespace stepbench {
 namespace {
 
+// The sums along each column (axis 0) or row, and how many pixels are in them.
+std::array<cv::Mat1f, 2> LineSums(int axis, const cv::Mat1b& known, const cv::Mat1f& image) {
+  std::array<cv::Mat1f, 2> sums;
+  cv::reduce(image, sums[0], axis, cv::REDUCE_SUM);
+  cv::reduce(known / 255, sums[1], axis, cv::REDUCE_SUM, CV_32F);
+  return sums;
+}
+
 // Takes out what all of a line shares, but not with the lines around it. `axis` is 0 for columns.
 void RemoveBands(int axis, double width_px, const cv::Mat1b& known, cv::Mat1f& error) {
-  cv::Mat1f sums;
-  cv::Mat1f counts;
-  cv::reduce(error, sums, axis, cv::REDUCE_SUM);
-  cv::reduce(known / 255, counts, axis, cv::REDUCE_SUM, CV_32F);
+  auto [sums, counts] = LineSums(axis, known, error);
   cv::Mat1f bands = sums / cv::max(counts, 1);
   cv::GaussianBlur(sums, sums, {}, width_px / 2);
   cv::GaussianBlur(counts, counts, {}, width_px / 2);
@@ -24,6 +29,31 @@ void RemoveBands(int axis, double width_px, const cv::Mat1b& known, cv::Mat1f& e
 }
 
 }  // namespace
+
+// The first lag at which the jumps between lines are nearly as alike as at any.
+double MeasureBandWidthPx(const FloorFrames& frames, const Zone& zone, int axis) {
+  constexpr int kNarrowest = 8;
+  constexpr int kJumpPx = 4;
+  Eigen::ArrayXd likeness = Eigen::ArrayXd::Zero(160);
+  for (const auto& seen : frames) {
+    const FloorErrors errors = FloorErrors::Of(*seen->frame.depth, *seen->floor, zone);
+    const cv::Point step = axis == 0 ? cv::Point(kJumpPx, 0) : cv::Point(0, kJumpPx);
+    const cv::Rect part({}, errors.error.size() - cv::Size(step));
+    const cv::Mat1b both = errors.counted(part) & errors.counted(part + step);
+    cv::Mat1f jumps = errors.error(part + step) - errors.error(part);
+    const cv::Mat1f sums = LineSums(axis, both, jumps.setTo(0, ~both))[0];
+    const Eigen::Map<const Eigen::VectorXf> line(sums[0], static_cast<int>(sums.total()));
+    for (int lag = kNarrowest; lag < std::min(likeness.size(), line.size()); ++lag) {
+      likeness[lag] += line.head(line.size() - lag).dot(line.tail(line.size() - lag));
+    }
+  }
+  int lag = kNarrowest;
+  while (lag + 1 < likeness.size() &&
+         (likeness[lag] < 0.6 * likeness.maxCoeff() || likeness[lag + 1] > likeness[lag])) {
+    ++lag;
+  }
+  return lag;
+}
 
 cv::Mat1w MeasurePattern(const FloorFrames& frames, const Zone& zone, const DepthSensor& sensor) {
   std::vector<FloorErrors> all(frames.size());

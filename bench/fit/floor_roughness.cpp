@@ -74,7 +74,8 @@ Falls FallsAcross(const Boxes& boxes, int axis) {
        0.95F)
           .cast<float>();
   const Pixels jumps = mean.bottomRightCorner(rows, cols) - mean.topLeftCorner(rows, cols);
-  return {whole.sum(), std::abs((whole * jumps.cube()).sum()), (whole * jumps.cube()).abs().sum()};
+  const Pixels cubes = whole * jumps.cube();
+  return {whole.sum(), cubes.sum(), std::abs(cubes.sum()), cubes.abs().sum()};
 }
 
 // Of the boxes that are about square.
@@ -155,16 +156,14 @@ Spread& Spread::operator+=(const Spread& other) {
 
 Falls& Falls::operator+=(const Falls& other) {
   count += other.count;
+  sum += other.sum;
   net += other.net;
   gross += other.gross;
   return *this;
 }
 
 double Falls::Over(const Falls& other) const {
-  constexpr double kLeastSkew = 0.4;
-  return net > kLeastSkew * gross && other.net > 0
-             ? std::cbrt(net / count / (other.net / other.count))
-             : 1;
+  return AreBands() && other.net > 0 ? std::cbrt(net / count / (other.net / other.count)) : 1;
 }
 
 Roughness Roughness::Of(const FloorErrors& errors, const FloorView& floor, Range nearness) {

@@ -36,10 +36,12 @@ struct Spread {
 // sawtooth's bands do not.
 struct Falls {
   double count = 0;
-  double net = 0;    // The size of each frame's sum.
-  double gross = 0;  // The sum of their sizes.
+  double sum = 0;
+  double net = 0;    // The sum of the sizes of each frame's sum, for units that fall either way.
+  double gross = 0;  // The sum of all their sizes.
 
   Falls& operator+=(const Falls& other);
+  [[nodiscard]] bool AreBands() const { return std::abs(sum) > 0.3 * gross; }
   // How many times as high these bands are as the other's, or 1 if they are not that sharp.
   [[nodiscard]] double Over(const Falls& other) const;
 };

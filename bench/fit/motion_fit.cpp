@@ -151,6 +151,10 @@ std::optional<FittedMotion> FitMotion(Playback& playback, int first, int end, in
   fit.attitude = {1 / fit.odometry.per_m, Degrees(motion.tilt.pitch_down_rad),
                   Degrees(motion.tilt.roll_rad)};
   fit.misses = MissesOf(motion, fit.odometry, playback);
+  if (constexpr double kLeastMotionPx = 3;
+      fit.misses.motion_px < kLeastMotionPx && IsFarOff(fit.misses)) {
+    return std::nullopt;  // What was followed is far away, and no floor.
+  }
   RefuseUnexplained(fit);
   fit.errors = ErrorsOf(motion, fit.odometry, playback);
   std::vector<double> contrasts;

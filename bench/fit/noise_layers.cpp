@@ -1,7 +1,6 @@
 #include "bench/fit/noise_layers.h"
 
 #include "bench/fit/least_squares.h"
-#include "core/os/parallel.h"
 #include "core/units.h"
 
 namespace stepbench {
@@ -51,14 +50,12 @@ NoiseLayers::NoiseLayers(const DepthSensor& sensor, double noise, double warp, d
                    {kBlotches, warp > 0 ? image_px * sensor.warp_px : 70, sensor.warp_stretch}},
              layer(sensor.row_bands, kRowBands, 20),
              layer(sensor.column_bands, kColumnBands, 20)};
-  layers_[Name::kRowBands].present = sensor.row_bands.share > 0;
-  layers_[Name::kColumnBands].present = sensor.column_bands.share > 0;
 }
 
 NoiseLayers::Bends NoiseLayers::Predict() const {
   Bends variances = Bends::Zero();
-  for (const auto& [deviation, shape, present] : layers_) {
-    if (!present) {
+  for (const auto& [deviation, shape] : layers_) {
+    if (deviation == 0) {
       continue;
     }
     const std::array along = {BoxVariances(shape, 0), BoxVariances(shape, 1)};
@@ -72,83 +69,61 @@ NoiseLayers::Bends NoiseLayers::Predict() const {
 }
 
 Eigen::VectorXd NoiseLayers::Logarithms() const {
-  Eigen::Matrix<double, 3, kCount> numbers;
-  for (int i = 0; const auto& [deviation, shape, present] : layers_) {
-    numbers.col(i++) << deviation, shape.length_px, shape.stretch;
+  Eigen::Matrix<double, 3, kBlotchy> numbers;
+  for (int i = 0; i < kBlotchy; ++i) {
+    numbers.col(i) << layers_[i].deviation, layers_[i].shape.length_px, layers_[i].shape.stretch;
   }
   return numbers.reshaped().array().log();
 }
 
 NoiseLayers NoiseLayers::With(const Eigen::VectorXd& logarithms) const {
+  const Eigen::Array<double, 3, kBlotchy> numbers = logarithms.reshaped(3, kBlotchy).array().exp();
   NoiseLayers other = *this;
-  // The warp does not follow the noise's growth with range, so it must not take the noise's place.
-  constexpr std::array<double, kCount> kLeastPx = {0.2, 0.2, 0.2, 30, 8, 8};
-  for (int i = 0; auto& [deviation, shape, present] : other.layers_) {
-    const double least_px = kLeastPx[i / 3];
-    deviation = std::exp(logarithms[i++]);
-    shape.length_px = std::clamp(std::exp(logarithms[i++]), least_px, 200.0);
-    shape.stretch = std::clamp(std::exp(logarithms[i++]), 0.1, 10.0);
+  for (int i = 0; i < kBlotchy; ++i) {
+    // The warp does not follow the noise's growth with range, so it must not take the noise's
+    // place.
+    const double length_px = std::clamp(numbers(1, i), i == kWarp ? 30 : 0.2, 200.0);
+    other.layers_[i] = {numbers(0, i),
+                        {NoiseShape::kBlotches, length_px, std::clamp(numbers(2, i), 0.1, 10.0)}};
   }
   return other;
 }
 
 NoiseLayers NoiseLayers::FittedTo(const Bends& target, const Bends& weights,
-                                  const NoiseLayers& prior, bool search_bands) const {
+                                  const NoiseLayers& prior) const {
   // How far each layer's deviation, length and stretch are expected to stray, as logarithms.
-  Eigen::Matrix<double, 3, kCount> strays = Eigen::Vector3d(1, 0.5, 0.3).replicate<1, kCount>();
+  Eigen::Matrix<double, 3, kBlotchy> strays = Eigen::Vector3d(1, 0.5, 0.3).replicate<1, kBlotchy>();
   strays.col(kRipple).head<2>() << 2, 1;
-  strays.rightCols<2>().row(1).setConstant(2);
   const Eigen::VectorXd expected = prior.Logarithms();
   const double level = (weights * (target / prior.Predict()).log()).sum() / weights.sum();
-  const auto improved = [&](const NoiseLayers& start) {
-    const Residuals residuals = [&](const Eigen::VectorXd& logarithms) {
-      Eigen::Matrix<double, 3, kCount> moved = (logarithms - expected).reshaped(3, kCount);
-      moved.row(0).array() -= level;
-      for (const Name bands : {kRowBands, kColumnBands}) {
-        const double own = logarithms[3 * bands] - std::log(layers_[bands].deviation);
-        moved(0, bands) = pinned_[bands] ? 100 * own : 0.1 * moved(0, bands);
-      }
-      // A ripple of the main layer's size would trade places with it from round to round.
-      const double overlap = std::log(2) + logarithms[3 * kMain + 1] - logarithms[3 * kRipple + 1];
-      Eigen::VectorXd all(Roughness::kScales + moved.size() + 1);
-      all << weights * (start.With(logarithms).Predict() / target).log(),
-          moved.cwiseQuotient(strays).reshaped(), 20 * std::max(0.0, overlap);
-      return all;
-    };
-    const Eigen::VectorXd found = LeastSquares(residuals, start.Logarithms());
-    return std::pair(start.With(found), residuals(found).squaredNorm());
+  const Residuals residuals = [&](const Eigen::VectorXd& logarithms) {
+    const auto numbers = logarithms.reshaped(3, kBlotchy);
+    Eigen::Matrix<double, 3, kBlotchy> moved = numbers - expected.reshaped(3, kBlotchy);
+    moved.row(0).array() -= level;
+    // A ripple of the main layer's size would trade places with it from round to round.
+    const double overlap = std::log(2) + numbers(1, kMain) - numbers(1, kRipple);
+    Eigen::VectorXd all(Roughness::kScales + moved.size() + 1);
+    all << weights * (With(logarithms).Predict() / target).log(),
+        moved.cwiseQuotient(strays).reshaped(), 20 * std::max(0.0, overlap);
+    return all;
   };
-  if (!search_bands) {
-    return improved(*this).first;
-  }
-  NoiseLayers plain = *this;
-  plain.layers_[kRowBands].present = plain.layers_[kColumnBands].present = false;
-  auto best = improved(plain);
-  for (const Name bands : {kColumnBands, kRowBands}) {
-    const std::array widths_px = {10.0, 15.0, 22.0, 32.0, 45.0, 70.0};
-    std::vector tries(widths_px.size(), best);
-    ParallelFor(static_cast<int>(tries.size()), [&](int i) {
-      NoiseLayers start = plain;
-      start.layers_[kColumnBands] = best.first.layers_[kColumnBands];
-      start.layers_[bands] = {0.4 * start.Noise(), {layers_[bands].shape.kind, widths_px[i]}};
-      tries[i] = improved(start);
-    });
-    const auto banded = std::ranges::min(tries, {}, &decltype(best)::second);
-    best = banded.second < 0.8 * best.second - 5 ? banded : best;
-  }
-  return best.first;
+  return With(LeastSquares(residuals, Logarithms()));
 }
 
-void NoiseLayers::PinBands(int axis, double gain) {
-  const Name bands = axis == 0 ? kColumnBands : kRowBands;
-  layers_[bands].deviation *= gain;
-  pinned_[bands] = true;
+void NoiseLayers::SetBands(int axis, std::optional<double> width_px) {
+  Layer& bands = layers_[axis == 0 ? kColumnBands : kRowBands];
+  bands.deviation = width_px ? Noise() / 2 : 0;
+  bands.shape.length_px = width_px.value_or(bands.shape.length_px);
+}
+
+void NoiseLayers::ScaleBands(int axis, double gain) {
+  layers_[axis == 0 ? kColumnBands : kRowBands].deviation *= gain;
 }
 
 double NoiseLayers::Noise() const {
   double variance = 0;
   for (const Name name : {kMain, kGrain, kRipple, kRowBands, kColumnBands}) {
-    variance += layers_[name].present ? Square(layers_[name].deviation) : 0;
+    variance += Square(layers_[name].deviation);
   }
   return std::sqrt(variance);
 }
@@ -159,7 +134,7 @@ void NoiseLayers::Shape(DepthSensor& sensor) const {
     NoiseLayers without = *this;
     without.layers_[name].deviation = 0;
     const bool shows = name == kMain || (without.Predict() / whole).minCoeff() < 0.93;
-    const auto& [deviation, shape, present] = layers_[name];
+    const auto& [deviation, shape] = layers_[name];
     constexpr double kRoom = 0.995;  // So that shares add up to less than 1 once they are rounded.
     return shows ? NoiseLayer{kRoom * Square(deviation / Noise()), shape.length_px / image_px_,
                               shape.stretch}

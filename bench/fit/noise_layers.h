@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <Eigen/Core>
 
 #include "bench/fit/floor_roughness.h"
@@ -19,12 +21,12 @@ class NoiseLayers {
   [[nodiscard]] Bends Predict() const;
 
   // The layers that best give `target`. Where it does not decide, they stay as in `prior`.
-  // A search for bands keeps them only if blotches fit much worse.
   [[nodiscard]] NoiseLayers FittedTo(const Bends& target, const Bends& weights,
-                                     const NoiseLayers& prior, bool search_bands) const;
+                                     const NoiseLayers& prior) const;
 
-  // Makes the bands across an axis so many times as high, and keeps them so in a fit.
-  void PinBands(int axis, double gain);
+  // Bands, across x (axis 0) or y, are measured directly, and a fit leaves them as they are.
+  void SetBands(int axis, std::optional<double> width_px);
+  void ScaleBands(int axis, double gain);
 
   // Sets the shares and the shapes. The two deviations are left to the caller.
   void Shape(DepthSensor& sensor) const;
@@ -33,10 +35,10 @@ class NoiseLayers {
 
  private:
   enum Name : std::uint8_t { kMain, kGrain, kRipple, kWarp, kRowBands, kColumnBands, kCount };
+  static constexpr int kBlotchy = kRowBands;  // The layers before the bands.
   struct Layer {
     double deviation = 0;
     NoiseShape shape;
-    bool present = true;
   };
 
   [[nodiscard]] Eigen::VectorXd Logarithms() const;
@@ -44,7 +46,6 @@ class NoiseLayers {
 
   std::array<Layer, kCount> layers_;
   double image_px_;
-  std::array<bool, kCount> pinned_ = {};
 };
 
 }  // namespace stepbench

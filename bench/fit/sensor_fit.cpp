@@ -336,13 +336,17 @@ void SensorFit::LimitWarp(DepthSensor& sensor) const {
 
 FittedSensor SensorFit::Refined(FittedSensor fit) const {
   constexpr int kRounds = 5;
-  constexpr int kSearchRound = 1;
   DepthSensor& sensor = fit.sensor;
   FitSteps(frames_, sensor);
   FitHoles(frames_, zone_, sensor);
   const NoiseLayers prior(sensor, UsualNoise(sensor), UsualWarp(sensor),
                           camera_.fx_px / sensor.focal_px);
   NoiseLayers layers = prior;
+  for (const int axis : {0, 1}) {
+    layers.SetBands(axis, real_.errors.falls[axis].AreBands()
+                              ? std::optional(MeasureBandWidthPx(frames_, zone_, axis))
+                              : std::nullopt);
+  }
   if (UsualWarp(sensor) == 0) {
     (sensor.baseline_m > 0 ? sensor.warp_per_m2 : sensor.warp_per_m) = kTiny;
   }
@@ -352,8 +356,12 @@ FittedSensor SensorFit::Refined(FittedSensor fit) const {
     const FloorStatistics twin = Measure(&sensor, kViews);
     const Bends change = (MeansOf(twin.errors.bends) > kTiny)
                              .select(MeansOf(real_.errors.bends) / MeansOf(twin.errors.bends), 1);
+    const Eigen::Array2d gains(real_.errors.falls[0].Over(twin.errors.falls[0]),
+                               real_.errors.falls[1].Over(twin.errors.falls[1]));
     // A round can go astray on a floor that shows little. The later of two alike is kept.
-    if (const double misfit = (weights_ * change.log()).matrix().norm(); misfit < 1.3 * least) {
+    if (const double misfit =
+            (weights_ * change.log()).matrix().norm() + 100 * gains.log().abs().sum();
+        misfit < 1.3 * least) {
       least = std::min(least, misfit);
       best = sensor;
     }
@@ -365,12 +373,9 @@ FittedSensor SensorFit::Refined(FittedSensor fit) const {
     MatchSink(twin, sensor);
     const Bends target = layers.Predict() * change.max(0.05).min(20);
     for (const int axis : {0, 1}) {
-      const double gain = real_.errors.falls[axis].Over(twin.errors.falls[axis]);
-      if (round > kSearchRound && gain != 1) {
-        layers.PinBands(axis, std::clamp(gain, 0.8, 1.25));
-      }
+      layers.ScaleBands(axis, round > 0 ? std::clamp(gains[axis], 0.5, 2.0) : 1);
     }
-    layers = layers.FittedTo(target, weights_, prior, round == kSearchRound);
+    layers = layers.FittedTo(target, weights_, prior);
     layers.Shape(sensor);
     ScaleNoise(sensor, layers.Noise() / UsualNoise(sensor));
     ScaleWarp(sensor, layers.Warp() / UsualWarp(sensor));

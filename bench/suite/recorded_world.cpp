@@ -262,18 +262,19 @@ World ConfigureWorldAmongThings(const Options& options) {
   World world = ConfigureWorld(options);
   if (floor) {
     const RecordedSpan span = ConfigureSpan(options.Section("scene"), floor);
-    FloorFrames frames = floor->SurveyOf(span.first, span.count);
-    if (frames.empty()) {
-      options.Refuse("scene.things_from", "no depth image shows a floor there. Widen scene.span.");
+    if (!floor->source().by_depth) {
+      options.Refuse("recording.images", "scene.things_from needs depth. Remove this key.");
     }
-    bool with_pattern = false;
+    world.scenes = AmongThings(world.scenes, floor->SurveyOf(span.first, span.count));
+    double share = 0;
     options.Section("recording")
-        .Flag("pattern", with_pattern, "Take rig.depth_sensor.pattern from those frames too");
-    if (with_pattern) {
+        .Number("pattern_share", share, {0, 1},
+                "Measures rig.depth_sensor.pattern on this share of the frames, from the first");
+    if (const FloorFrames frames = floor->SurveyOf(0, cvRound(share * floor->FrameCount()));
+        !frames.empty()) {
       world.rig.depth.pattern = std::make_shared<FixedPattern>(
           FixedPattern::Of(MeasurePattern(frames, floor->zone(), world.rig.depth)));
     }
-    world.scenes = AmongThings(world.scenes, std::move(frames));
   }
   return world;
 }

@@ -123,9 +123,9 @@ TEST_F(UnfitRecordings, ARealStepUpOrDown) {
 }
 
 TEST_F(UnfitRecordings, ARiseInColour) {
-  const std::string recording = Record(
-      "[rig]\nframes = 40", "rgb",
-      {"scene.family=step-up", "scene.height_m=0.06", "scene.distance_m=1.8", "scene.place=room"});
+  const std::string recording = Record("[rig]\nframes = 40", "rgb",
+                                       {"scene.family=step-up", "scene.height_m=0.06",
+                                        "scene.distance_m=1.8", "scene.floor=pavers"});
   EXPECT_EQ(Stepbench({"fit", recording, "-o", At("rig.toml")}), 2);
   EXPECT_THAT(complaint, HasSubstr("has a real step in it"));
 }
