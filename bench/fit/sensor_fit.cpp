@@ -2,6 +2,7 @@
 
 #include "bench/fit/floor_holes.h"
 #include "bench/fit/floor_pattern.h"
+#include "bench/fit/floor_statistics.h"
 #include "bench/fit/least_squares.h"
 #include "bench/fit/noise_layers.h"
 #include "core/median.h"
@@ -17,32 +18,6 @@ using ByRange = Eigen::Array<double, Roughness::kRanges, 1>;
 
 constexpr int kViews = 12;      // That a round simulates.
 constexpr double kTiny = 1e-7;  // Keeps the logarithm of a perfect sensor's error finite.
-
-struct FloorStatistics {
-  Roughness errors;
-  Roughness changes;           // From one frame to the next.
-  std::vector<float> grazing;  // Errors as shares of the depth, where a floor would mirror.
-  double sinking = 0;          // The sum of `SinkAt` there.
-
-  void AddGrazing(const FloorErrors& floor, const FloorFrame& seen);
-  // How far the deepest of those lie below the rest, and the highest above them.
-  [[nodiscard]] std::array<double, 2> Tails() const {
-    const double middle = Median(grazing);
-    return {middle - RankedValue(grazing, 0.02), RankedValue(grazing, 0.98) - middle};
-  }
-};
-
-void FloorStatistics::AddGrazing(const FloorErrors& floor, const FloorFrame& seen) {
-  const auto rays = RaysOf(seen.frame.depth->camera);
-  for (int i = 0, cols = floor.error.cols; i < static_cast<int>(floor.error.total()); i += 7) {
-    const double cosine =
-        floor.nearness(i) / (*rays)(i / cols, i % cols).norm() / seen.floor->plane.norm();
-    if (floor.counted(i) != 0 && cosine < std::cos(Radians(72))) {
-      grazing.push_back(floor.error(i) / floor.nearness(i));
-      sinking += DepthSensor::SinkAt(static_cast<float>(DepthSensor().Slant(cosine)));
-    }
-  }
-}
 
 template <std::size_t kCount>
 Eigen::Array<double, kCount, 1> MeansOf(const std::array<Spread, kCount>& spreads) {
@@ -88,8 +63,9 @@ class SensorFit {
   [[nodiscard]] std::optional<FittedSensor> Ideal() const;
 
  private:
-  // Of the real frames; or else of the sensor, in so many of their views.
-  [[nodiscard]] FloorStatistics Measure(const DepthSensor* sensor, int views) const;
+  [[nodiscard]] FloorStatistics Measure(const DepthSensor* sensor, int views) const {
+    return MeasureFloors(frames_, zone_, nearness_, sensor, views);
+  }
   [[nodiscard]] double Misfit(const DepthSensor& sensor) const;
   [[nodiscard]] ByRange NoiseByRange(const DepthSensor& sensor) const;
   [[nodiscard]] double UsualNoise(const DepthSensor& sensor) const;
@@ -143,34 +119,6 @@ SensorFit::SensorFit(FloorFrames frames, const Zone& zone)
   real_ = Measure(nullptr, static_cast<int>(frames_.size()));
   weights_ = WeightsOf(real_.errors.bends, static_cast<double>(frames_.size()));
   range_weights_ = WeightsOf(real_.errors.by_range, static_cast<double>(frames_.size()));
-}
-
-FloorStatistics SensorFit::Measure(const DepthSensor* sensor, int views) const {
-  const int pairs = views / 2;
-  std::vector<FloorStatistics> parts(pairs);
-  ParallelFor(pairs, [&](int pair) {
-    const std::size_t first = 2 * (pair * (frames_.size() / 2) / pairs);
-    std::array<FloorErrors, 2> errors;
-    for (const int i : {0, 1}) {
-      const FloorFrame& seen = *frames_[first + i];
-      errors[i] = FloorErrors::Of(sensor != nullptr ? SimulatedFloor(seen, *sensor, pair, i)
-                                                    : *seen.frame.depth,
-                                  *seen.floor, zone_)
-                      .Levelled();
-      parts[pair].errors += Roughness::Of(errors[i], *seen.floor, nearness_);
-      parts[pair].AddGrazing(errors[i], seen);
-    }
-    parts[pair].changes =
-        Roughness::Of(errors[1].Since(errors[0]), *frames_[first]->floor, nearness_);
-  });
-  FloorStatistics sum;
-  for (const FloorStatistics& part : parts) {
-    sum.errors += part.errors;
-    sum.changes += part.changes;
-    sum.grazing.insert(sum.grazing.end(), part.grazing.begin(), part.grazing.end());
-    sum.sinking += part.sinking;
-  }
-  return sum;
 }
 
 double SensorFit::Misfit(const DepthSensor& sensor) const {
@@ -425,15 +373,6 @@ FittedSensor FitSensor(const FloorFrames& frames, const Zone& zone, std::string_
   const SensorFit fit(frames, zone);
   const std::optional<FittedSensor> ideal = preset.empty() ? fit.Ideal() : std::nullopt;
   return ideal ? *ideal : fit.Refined(fit.Nearest(preset));
-}
-
-DepthImage SimulatedFloor(const FloorFrame& seen, const DepthSensor& sensor, int unit, int frame) {
-  const DepthImage& real = *seen.frame.depth;
-  const std::array objects = {Object()};
-  const cv::Mat1f depth_m =
-      MeasureDepth(RenderPlane(real.camera, seen.floor->plane), objects, real.camera, sensor,
-                   Random(0, Use::kTuning).Fork(unit), frame);
-  return DepthImage::Quantise(depth_m, real.camera, real.counts_per_m);
 }
 
 }  // namespace stepbench

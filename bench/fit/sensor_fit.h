@@ -21,8 +21,4 @@ struct FittedSensor {
 [[nodiscard]] FittedSensor FitSensor(const FloorFrames& frames, const Zone& zone,
                                      std::string_view preset = "");
 
-// What the sensor would make of a frame's floor, were there nothing else.
-[[nodiscard]] DepthImage SimulatedFloor(const FloorFrame& seen, const DepthSensor& sensor, int unit,
-                                        int frame);
-
 }  // namespace stepbench

@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "bench/fit/floor_roughness.h"
+#include "bench/fit/floor_statistics.h"
 #include "sim/simulation.h"
 
 namespace stepbench {

@@ -147,7 +147,7 @@ std::optional<double> LastBeforeFall(const std::vector<double>& rates,
 
 // A control serves every height of its trial, so a trial counts once, with its share of them.
 std::optional<Estimate> RateOfControls(std::span<const HeightTrial> trials,
-                                       std::optional<bool> TrialOutcome::*question) {
+                                       std::optional<bool> TrialOutcome::* question) {
   std::map<int, Share> by_trial;
   for (const HeightTrial& trial : trials) {
     by_trial[trial.Scene()] += AnswerShare(trial.outcome.*question);

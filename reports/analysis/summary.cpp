@@ -114,7 +114,8 @@ void AddFailures(const FramePool& pool, PooledFigures& figures) {
   }
 }
 
-std::optional<Timing> TimingOf(const FramePool& pool, std::optional<double> FrameRecord::*time_ms) {
+std::optional<Timing> TimingOf(const FramePool& pool,
+                               std::optional<double> FrameRecord::* time_ms) {
   std::vector<double> times_ms;
   bool alone = true;
   for (const auto& [record, frame] : pool) {
@@ -131,7 +132,7 @@ std::optional<Timing> TimingOf(const FramePool& pool, std::optional<double> Fram
       .median_ms = Quantile(times_ms, 0.5), .p95_ms = Quantile(times_ms, 0.95), .alone = alone};
 }
 
-Share AnswersOf(const RecordGroup& records, std::optional<bool> TrialOutcome::*question) {
+Share AnswersOf(const RecordGroup& records, std::optional<bool> TrialOutcome::* question) {
   Share share;
   for (const TrialRecord* record : records) {
     share += AnswerShare(OutcomeOf(*record).*question);

@@ -21,8 +21,7 @@ std::size_t TextWidth(std::string_view text) {
 }
 
 std::string WithoutControls(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
+  std::ranges::replace_if(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
   return text;
 }
 
@@ -122,7 +121,7 @@ std::string RowsText(const DetectorSummary& detector) {
 }
 
 // "8 trials" or "44 to 80 controls", over the rows that are applicable.
-std::string CountText(const DetectorSummary& detector, int SummaryRow::*count,
+std::string CountText(const DetectorSummary& detector, int SummaryRow::* count,
                       std::string_view noun) {
   std::set<int> counts;
   for (const SummaryRow& row : detector.rows) {

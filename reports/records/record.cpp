@@ -78,9 +78,7 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
 }
 
 template <typename T>
-concept HasFields = requires(T& value) {
-  Fields(value, nullptr);
-};
+concept HasFields = requires(T& value) { Fields(value, nullptr); };
 
 template <typename T>
 concept ListWithFields = HasFields<typename T::value_type>;

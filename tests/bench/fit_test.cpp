@@ -118,7 +118,7 @@ class Validating : public FloorRecordings {
 
 TEST_F(Validating, ATrueTwinIsTrustedAndAFlatteringOneIsNot) {
   std::vector<std::string> arguments = {
-      Record(kDepthRig, "depth", {"rig.depth_sensor.disparity_noise_px=0.25", "scene.place=open"}),
+      Record(kDepthRig, "depth", {"rig.depth_sensor.disparity_noise_px=0.13", "scene.place=open"}),
       "--detector=level-jump", "--trials=16", "--set=controls=16",
       "--set=sweep.scene.height_m=[0.004,0.007,0.01,0.014,0.02,0.03,0.05]"};
   ASSERT_EQ(Validate(arguments), 0) << complaint;

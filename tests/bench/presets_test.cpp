@@ -1,7 +1,6 @@
 #include <set>
 
-#include "bench/fit/floor_roughness.h"
-#include "bench/fit/sensor_fit.h"
+#include "bench/fit/floor_statistics.h"
 #include "core/io/image_file.h"
 #include "core/median.h"
 #include "tests/bench/real_data.h"

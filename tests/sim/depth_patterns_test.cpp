@@ -48,11 +48,8 @@ TEST(DepthPatterns, BandsRunTheWholeWayAlongRowsOrColumns) {
   const cv::Mat1f columns =
       WallErrors(NoisySensor({"column_bands.share=0.5", "column_bands.length_px=20"}));
   EXPECT_NEAR(CorrelationAt(columns, {0, 300}), 0.5, 0.08);
-  EXPECT_THAT(
-      [] {
-        NoisySensor({"row_bands.share=0.6", "grain.share=0.6"});
-      },
-      IsRefusedWith("add up to 1.2"));
+  EXPECT_THAT([] { NoisySensor({"row_bands.share=0.6", "grain.share=0.6"}); },
+              IsRefusedWith("add up to 1.2"));
 }
 
 TEST(DepthPatterns, HeavyTailsKeepTheVariance) {
