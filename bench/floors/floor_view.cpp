@@ -99,7 +99,7 @@ cv::Mat1b ThingsOnFloor(const cv::Mat1f& nearness, const cv::Mat1f& floor_nearne
   return (things & measured) | (floor_nearness <= 0);
 }
 
-cv::Mat1f DistanceTo(const cv::Mat1b& mask) {
+cv::Mat1f DistancePx(const cv::Mat1b& mask) {
   cv::Mat1f distance_px;
   cv::distanceTransform(~mask, distance_px, cv::DIST_L2, 3);
   return distance_px;
@@ -132,8 +132,8 @@ std::optional<FloorView> ViewFloor(const DepthImage& depth,
   // A hole belongs to whatever is nearer. The foot of a thing is not scored, as in a simulation.
   const cv::Mat1b things = ThingsOnFloor(nearness, floor_nearness, 1 / view.plane.norm());
   const cv::Mat1b measured_floor = (nearness > 0) & ~things;
-  const cv::Mat1b other = DistanceTo(things) <= DistanceTo(measured_floor);
-  const cv::Mat1b clear = DistanceTo(other) > 2 * TolerancePx(other.size());
+  const cv::Mat1b other = DistancePx(things) <= DistancePx(measured_floor);
+  const cv::Mat1b clear = DistancePx(other) > 2 * TolerancePx(other.size());
   view.parts = (~other & FloorView::kBesideOther) + (clear & FloorView::kBesideOther);
   return cv::countNonZero(clear & measured_floor) >= kLeastFloorShare * clear.total()
              ? std::optional(view)

@@ -280,10 +280,10 @@ World ConfigureWorldAmongThings(const Options& options) {
 }
 
 bool IsIdleOnRecording(const std::string& key) {
-  static const std::regex kOfUse(
+  static const std::regex of_use(
       R"(rig\.(path|speed_mps|rate_hz|frames|depth|depth_sensor\.)"
       R"((focal_px|baseline_m|lateral_.*|blur_px|flying_.*|edge_loss)))");
-  return key.starts_with("rig.") && !std::regex_match(key, kOfUse);
+  return key.starts_with("rig.") && !std::regex_match(key, of_use);
 }
 
 void RefuseIdleKeys(const Condition& condition, const Options& options) {

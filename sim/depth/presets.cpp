@@ -6,7 +6,7 @@ namespace stepbench {
 
 // docs/sensors.md says which of these numbers are published, fitted or assumed.
 std::span<const DepthPreset> DepthPresets() {
-  static const std::array kPresets = {
+  static const std::array presets = {
       DepthPreset{"ideal", "Exact depth at every pixel", {}},
       DepthPreset{"kinect-v1",
                   "Structured light: coarse steps, bands, ragged edges and shadows",
@@ -95,7 +95,7 @@ std::span<const DepthPreset> DepthPresets() {
                    .warp_per_m = 0.003,
                    .blur_px = 2.1}},
   };
-  return kPresets;
+  return presets;
 }
 
 }  // namespace stepbench

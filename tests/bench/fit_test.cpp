@@ -118,19 +118,21 @@ class Validating : public FloorRecordings {
 
 TEST_F(Validating, ATrueTwinIsTrustedAndAFlatteringOneIsNot) {
   std::vector<std::string> arguments = {
-      Record(kDepthRig, "depth", {"rig.depth_sensor.disparity_noise_px=0.13", "scene.place=open"}),
-      "--detector=level-jump", "--trials=16", "--set=controls=16",
-      "--set=sweep.scene.height_m=[0.004,0.007,0.01,0.014,0.02,0.03,0.05]"};
+      Record(kDepthRig, "depth",
+             {"rig.depth_sensor.disparity_noise_px=0.13", "scene.place=open", "rig.frames=60"}),
+      "--detector=level-jump", "--set=controls=30",
+      "--set=sweep.scene.height_m=[0.007,0.01,0.014,0.02,0.03]"};
   ASSERT_EQ(Validate(arguments), 0) << complaint;
   EXPECT_THAT(printed, testing::StartsWith("For this robot the simulation can be trusted, on"));
   EXPECT_THAT(ReadFile(At("run/report.html")), HasSubstr("the simulation can be trusted"));
   const Json heights = SummaryOf("run").at("min_heights");
   EXPECT_EQ(heights.at(0).at("experiment"), "real");
   EXPECT_EQ(heights.at(1).at("experiment"), "twin");
-  EXPECT_EQ(Stepbench({"replay", At("run"), "twin-c06-t003", "-o", At("replay")}), 0) << complaint;
+  EXPECT_EQ(Stepbench({"replay", At("run"), "twin-c04-t003", "-o", At("replay")}), 0) << complaint;
 
-  arguments.insert(arguments.end(),
-                   {"--rig", SuiteFile(std::string(kDepthRig) + "depth = 'ideal'", "kind.toml")});
+  arguments.insert(
+      arguments.end(),
+      {"--trials=12", "--rig", SuiteFile(std::string(kDepthRig) + "depth = 'ideal'", "kind.toml")});
   ASSERT_EQ(Validate(arguments), 0) << complaint;
   EXPECT_THAT(printed, HasSubstr("cannot be trusted"));
   EXPECT_THAT(printed, HasSubstr("too kind"));

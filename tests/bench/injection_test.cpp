@@ -113,7 +113,7 @@ EdgeProfile ProfileOf(const DepthImage& depth, const ImageLine& line, int reach_
 TEST(InjectionIntoRealFrames, GivesAnEdgeTheProfileOfARealOne) {
   SKIP_WITHOUT(PublicData("real"));
   struct RealEdge {
-    RealDepth frame;
+    RealFloor frame;
     double pitch_deg;
     double drop_m;
     ImageLine line;

@@ -8,7 +8,7 @@
 namespace stepbench {
 namespace {
 
-std::vector<RealDepth> AllRealDepth() {
+std::vector<RealFloor> AllRealFloors() {
   const Intrinsics unnamed = {640, 480, 460.14, 460.2, 319.66, 237.4};
   return {
       kLab,
@@ -23,7 +23,7 @@ std::vector<RealDepth> AllRealDepth() {
 }
 
 // No preset was fitted to the second half of any of them. A single frame is all second half.
-std::vector<std::filesystem::path> SecondHalf(const RealDepth& real) {
+std::vector<std::filesystem::path> SecondHalf(const RealFloor& real) {
   std::set<std::pair<std::size_t, std::filesystem::path>> in_order;
   for (const auto& file : std::filesystem::directory_iterator(real.Path())) {
     if (const std::string name = file.path().filename();
@@ -52,7 +52,7 @@ Eigen::Array3d FiguresOf(const Roughness& roughness) {
 TEST(DepthPresets, AreAboutAsRoughAsRealFloorsThatWereKeptApart) {
   SKIP_WITHOUT(PublicData("real"));
   Eigen::Array3d mean_log = Eigen::Array3d::Zero();
-  for (const RealDepth& real : AllRealDepth()) {
+  for (const RealFloor& real : AllRealFloors()) {
     const DepthSensor& sensor =
         std::ranges::find(DepthPresets(), real.preset, &DepthPreset::name)->sensor;
     const std::vector<std::filesystem::path> files = SecondHalf(real);
@@ -79,7 +79,7 @@ TEST(DepthPresets, AreAboutAsRoughAsRealFloorsThatWereKeptApart) {
     if (files.size() >= 10) {
       EXPECT_LT(ratios.log().abs().maxCoeff(), std::log(1.5)) << real.name;
     }
-    mean_log += ratios.log() / static_cast<double>(AllRealDepth().size());
+    mean_log += ratios.log() / static_cast<double>(AllRealFloors().size());
   }
   EXPECT_LT(mean_log.abs().maxCoeff(), std::log(1.5));
 }

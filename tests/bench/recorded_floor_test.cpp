@@ -138,7 +138,7 @@ TEST_F(UnfitRecordings, ADepthScaleThatPutsTheCameraOnARoof) {
 
 TEST_F(UnfitRecordings, ButNotTheRipplesAndReflectionsOfRealFlatFloors) {
   SKIP_WITHOUT(PublicData("real"));
-  for (const RealDepth& real : {kLab, kStill}) {
+  for (const RealFloor& real : {kLab, kStill}) {
     std::vector<std::string> arguments = {"fit", "-o", At("rig.toml"), "--force"};
     std::ranges::copy(real.Arguments(), std::back_inserter(arguments));
     EXPECT_EQ(Stepbench(arguments), 0) << complaint;
