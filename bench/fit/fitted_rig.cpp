@@ -1,6 +1,5 @@
 #include "bench/fit/fitted_rig.h"
 
-#include "bench/fit/floor_roughness.h"
 #include "core/median.h"
 #include "core/units.h"
 #include "sim/route.h"
@@ -51,7 +50,7 @@ class RigWriter {
   void Name(const std::string& key, const std::string& name) { Set(key, Value{name}); }
 
   const Findings& findings_;
-  const RecordedFloor& floor_ = *findings_.floor;
+  const StudiedFloor& floor_ = *findings_.floor;
   FittedRig& rig_;
 };
 
@@ -161,7 +160,7 @@ void RigWriter::Sensor(const FittedSensor& fit) {
       "between range and slant: these are {}'s, or near them",
       fit.preset));
   rig_.undetermined.emplace_back("what it does on other floors, and in other light");
-  if (FramesAlike(floor_) == floor_.FrameCount()) {
+  if (floor_.frames_alike == floor_.FrameCount()) {
     rig_.undetermined.emplace_back(
         "which errors are the sensor's and which this one patch of floor's, since the view never "
         "changes");

@@ -2,13 +2,14 @@
 
 #include "bench/fit/motion_fit.h"
 #include "bench/fit/sensor_fit.h"
+#include "bench/fit/studied_floor.h"
 #include "core/config/settings.h"
 
 namespace stepbench {
 
 // All that was learnt from one recording.
 struct Findings {
-  std::shared_ptr<const RecordedFloor> floor;
+  std::shared_ptr<const StudiedFloor> floor;
   int frames = 0;  // The fit used so many, from the first.
   std::optional<FittedSensor> sensor;
   std::optional<FittedMotion> motion;

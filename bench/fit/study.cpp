@@ -1,5 +1,4 @@
 #include "bench/fit/fitted_rig.h"
-#include "bench/suite/recorded_world.h"
 
 namespace stepbench {
 namespace {
@@ -11,10 +10,8 @@ std::optional<FittedMotion> FitMotionOf(Recording& recording, RecordingOptions o
     options.depth_scale.reset();
   }
   Playback playback(recording, options, {"a fit to colour", {.colour = true}, true, needed}, {});
-  if (playback.FrameCount() < RecordedFloor::kFewestFrames && needed) {
-    throw InputError("{} has too few frames: {}, where it takes {}. Record for a few seconds.",
-                     recording.path().string(), playback.FrameCount(),
-                     RecordedFloor::kFewestFrames);
+  if (needed) {
+    RequireEnoughFrames(playback, recording.path());
   }
   return playback.HasPoses() ? FitMotion(playback, 0, cvRound(share * playback.FrameCount()))
                              : std::nullopt;

@@ -10,6 +10,7 @@
 namespace stepbench {
 namespace {
 
+constexpr int kFewestFloorFrames = 8;
 constexpr int kMostSurveyed = 80;
 
 double RoundedTo(double value, double steps_in_one) {
@@ -37,10 +38,7 @@ RecordedFloor::RecordedFloor(FloorSource source)
                 {.range_m = {0, 10}}),
       frames_(kMostSurveyed),
       calibration_(playback_.calibration()) {
-  if (FrameCount() < kFewestFrames) {
-    throw InputError("{} has too few frames: {}, where it takes {}. Record for a few seconds.",
-                     source_.path.string(), FrameCount(), kFewestFrames);
-  }
+  RequireEnoughFrames(playback_, source_.path);
   if (source_.by_depth) {
     Survey();
   }
@@ -80,12 +78,12 @@ void RecordedFloor::Survey() {
   survey_.resize(indices.size());
   ParallelFor(static_cast<int>(indices.size()), [&](int i) { survey_[i] = At(indices[i]); });
   std::erase_if(survey_, [](const auto& seen) { return !seen->floor; });
-  if (std::ssize(survey_) < kFewestFrames) {
+  if (std::ssize(survey_) < kFewestFloorFrames) {
     throw InputError(
         "no floor is visible in {} of the {} frames examined in {}, and {} must show one. Point "
         "the camera at a clear floor, and check --depth-scale. If it looks straight down, give "
         "--mount.",
-        indices.size() - survey_.size(), indices.size(), source_.path.string(), kFewestFrames);
+        indices.size() - survey_.size(), indices.size(), source_.path.string(), kFewestFloorFrames);
   }
   const Attitude usual = UsualAttitude(survey_);
   if (usual.height_m < 0.01 || usual.height_m > 3) {
@@ -130,6 +128,13 @@ void RecordedFloor::FindZone() {
     middle_m_ = std::midpoint(zone_.range_m[0], zone_.range_m[1]);
   }
   middle_m_ = std::max(0.1, RoundedTo(middle_m_, 100));
+}
+
+void RequireEnoughFrames(const Playback& playback, const std::filesystem::path& path) {
+  if (playback.FrameCount() < kFewestFloorFrames) {
+    throw InputError("{} has too few frames: {}, where it takes {}. Record for a few seconds.",
+                     path.string(), playback.FrameCount(), kFewestFloorFrames);
+  }
 }
 
 Attitude UsualAttitude(const FloorFrames& frames) {

@@ -32,8 +32,6 @@ using FloorFrames = std::vector<std::shared_ptr<const FloorFrame>>;  // Each has
 // Any thread may read it.
 class RecordedFloor {
  public:
-  static constexpr int kFewestFrames = 8;
-
   explicit RecordedFloor(FloorSource source);
 
   [[nodiscard]] const FloorSource& source() const { return source_; }
@@ -65,6 +63,8 @@ class RecordedFloor {
   Zone zone_;
   double middle_m_ = 0;
 };
+
+void RequireEnoughFrames(const Playback& playback, const std::filesystem::path& path);
 
 [[nodiscard]] Attitude UsualAttitude(const FloorFrames& frames);
 

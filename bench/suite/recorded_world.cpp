@@ -3,8 +3,7 @@
 #include <regex>
 
 #include "bench/fit/floor_pattern.h"
-#include "bench/fit/floor_roughness.h"
-#include "bench/fit/sensor_fit.h"
+#include "bench/fit/studied_floor.h"
 #include "bench/floors/things.h"
 
 namespace stepbench {
@@ -85,29 +84,6 @@ SceneGenerator WithoutStep(SceneGenerator scenes) {
   return scenes;
 }
 
-// With what every condition of a suite would otherwise work out again.
-struct StudiedFloor : RecordedFloor {
-  using RecordedFloor::RecordedFloor;
-
-  DepthSensor nearest = source().by_depth ? NearestSensor(*this).sensor : DepthSensor();
-  int frames_alike = source().by_depth ? FramesAlike(*this) : 0;
-};
-
-std::shared_ptr<const StudiedFloor> Studied(const FloorSource& source) {
-  static std::mutex mutex;
-  static std::vector<std::weak_ptr<const StudiedFloor>> open;
-  const std::scoped_lock lock(mutex);
-  std::erase_if(open, [](const auto& floor) { return floor.expired(); });
-  for (const auto& candidate : open) {
-    if (auto floor = candidate.lock(); floor && floor->source() == source) {
-      return floor;
-    }
-  }
-  auto floor = std::make_shared<const StudiedFloor>(source);
-  open.push_back(floor);
-  return floor;
-}
-
 // Long enough to hold a trial, and for the sensor's errors to have changed.
 int PassageLength(const StudiedFloor& floor, int trial_frames) {
   constexpr double kLeastS = 0.3;
@@ -163,7 +139,7 @@ std::shared_ptr<const StudiedFloor> ConfigureFloor(const Options& options, std::
   source.by_depth = images == "depth";
   source.range_m = RangeSetIn(options);
   try {
-    return Studied(source);
+    return OpenFloor(source);
   } catch (const InputError& error) {
     throw InputError("{}", InKeys(error.what()));
   }
@@ -191,10 +167,6 @@ RecordedSpan ConfigureSpan(Options scene, const std::shared_ptr<const RecordedFl
 }
 
 }  // namespace
-
-std::shared_ptr<const RecordedFloor> OpenFloor(const FloorSource& source) {
-  return Studied(source);
-}
 
 // Few enough for a short recording to hold several. Motion needs more to show than depth does.
 int TrialFrames(const RecordedFloor& floor, int frames) {

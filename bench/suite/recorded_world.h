@@ -6,9 +6,6 @@
 // What a suite means by scene.family = "recording".
 namespace stepbench {
 
-// Shares the one that is already open, if there is one.
-[[nodiscard]] std::shared_ptr<const RecordedFloor> OpenFloor(const FloorSource& source);
-
 // What `rig.frames` defaults to, when so many of the recording's frames are played.
 [[nodiscard]] int TrialFrames(const RecordedFloor& floor, int frames);
 
