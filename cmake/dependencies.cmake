@@ -2,7 +2,7 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
-find_package(OpenCV REQUIRED COMPONENTS core imgproc imgcodecs video ximgproc)
+find_package(OpenCV REQUIRED COMPONENTS calib3d core imgproc imgcodecs video ximgproc)
 find_package(TBB REQUIRED)
 
 if(NOT STEPBENCH_DETECTORS_ONLY)

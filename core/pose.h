@@ -21,9 +21,9 @@ struct PlanarPose {
   bool operator==(const PlanarPose&) const = default;
 };
 
-// The pose of a forward-looking camera above the origin of the base.
+// The pose of a camera above the origin of the base. It looks forward, or `yaw_rad` to the left.
 [[nodiscard]] Eigen::Isometry3d BaseFromCamera(double height_m, double pitch_down_rad,
-                                               double roll_rad = 0);
+                                               double roll_rad = 0, double yaw_rad = 0);
 
 // Where a ray from the camera meets the floor; nothing at or above the horizon.
 [[nodiscard]] std::optional<Eigen::Vector3d> FloorPointInBase(

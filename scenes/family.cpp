@@ -21,7 +21,7 @@ std::span<const SceneFamily> SceneFamilies() {
       SceneFamily{"stairs", "A flight, up or down", ConfigureStairs},
       SceneFamily{"platform", "A raised square", ConfigurePlatform},
       SceneFamily{"lifted-slab", "A paving slab whose near edge has risen", ConfigureLiftedSlab},
-      SceneFamily{"obstacle", "The IPM paper's ten household obstacles", ConfigureObstacle},
+      SceneFamily{"obstacle", "The IPM paper's ten household obstacles; socks, cables, toys and shoes", ConfigureObstacle},
       SceneFamily{"floor-change", "The IPM paper's four floors that change and hold no obstacle",
                   ConfigureFloorChange},
       SceneFamily{"drive", "A long way past look-alikes and no hazard, for false stops per 100 m",

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "scenes/palette.h"
+#include "scenes/rough/paving.h"
+#include "scenes/rough/rough_floors.h"
 
 namespace stepbench {
 namespace {
@@ -12,14 +14,30 @@ struct NamedFloor {
   Pattern pattern;
 };
 
-constexpr std::array<NamedFloor, 8> kNamedFloors = {{{"asphalt", Pattern::kAsphalt},
-                                                     {"carpet", Pattern::kCarpet},
-                                                     {"concrete", Pattern::kConcrete},
-                                                     {"marble", Pattern::kMarble},
-                                                     {"patterned", Pattern::kMat},
-                                                     {"pavers", Pattern::kPavers},
-                                                     {"tile", Pattern::kTile},
-                                                     {"wood", Pattern::kWood}}};
+constexpr std::array kNamedFloors = {
+    NamedFloor{"asphalt", Pattern::kAsphalt}, NamedFloor{"carpet", Pattern::kCarpet},
+    NamedFloor{"cobbles", Pattern::kCobbles}, NamedFloor{"concrete", Pattern::kConcrete},
+    NamedFloor{"grass", Pattern::kGrass}, NamedFloor{"gravel", Pattern::kGravel},
+    NamedFloor{"marble", Pattern::kMarble}, NamedFloor{"patterned", Pattern::kMat},
+    NamedFloor{"pavers", Pattern::kPavers}, NamedFloor{"tactile", Pattern::kTactile},
+    NamedFloor{"tile", Pattern::kTile}, NamedFloor{"vinyl", Pattern::kVinyl},
+    NamedFloor{"wood", Pattern::kWood}};
+
+// What may lie in the field where a clean site has `usual`.
+Pattern FieldPattern(const Site& site, Pattern usual, Random& random) {
+  using enum Pattern;
+  if (site.place() == "corridor") {
+    return random.Pick({usual, kVinyl});
+  }
+  if (site.indoors()) {
+    return random.Pick({usual, usual, usual, usual, usual, usual, kVinyl, kMat});
+  }
+  if (site.place() == "park") {
+    return random.Pick({usual, kGrass, kGrass, kGravel, kGravel});
+  }
+  return random.Chance(0.55) ? usual
+                             : random.Pick({kCobbles, kCobbles, kCobbles, kGravel, kGrass, kTactile});
+}
 
 // The contrast at which a vertical face's texture deviates by so many grey levels. Such a face gets
 // about half of the floor's light, and the sRGB curve is close to a power of 1 / 2.2.
@@ -37,17 +55,50 @@ std::vector<std::string_view> FloorNames() {
   return names;
 }
 
-Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random) {
+bool IsOutdoorFloor(std::string_view name) {
+  const auto* named = std::ranges::find(kNamedFloors, name, &NamedFloor::name);
+  return named != kNamedFloors.end() && IsRough(named->pattern);
+}
+
+Material FloorMaterial(const Site& site, Pattern pattern, Random& random) {
+  const SiteOptions& options = site.options();
+  Random extra = random.Fork(Random(random).Bits());  // Leaves `random` as a clean site does.
   const auto* named = std::ranges::find(kNamedFloors, options.floor, &NamedFloor::name);
-  pattern = named != kNamedFloors.end() ? named->pattern : pattern;
-  if (pattern == Pattern::kMat && random.Fork("pattern").Chance(0.25)) {
-    pattern = Pattern::kChequer;
+  if (named == kNamedFloors.end()) {
+    pattern = options.Field() ? FieldPattern(site, pattern, extra) : pattern;
+    named = std::ranges::find(kNamedFloors, pattern, &NamedFloor::pattern);
   }
-  Material material = options.floor_image.value_or(RandomMaterial(pattern, random));
-  material.contrast = static_cast<float>(options.floor_contrast);
+  const bool chequered = named->pattern == Pattern::kMat && random.Fork("pattern").Chance(0.25);
+  Material material = RandomMaterial(chequered ? Pattern::kChequer : named->pattern, random);
+  material.name = named->name;
   material.gloss = static_cast<float>(options.floor_gloss);
   material.roughness = static_cast<float>(options.floor_roughness);
-  return material;
+  if (site.indoors() && named->pattern != Pattern::kCarpet && extra.Chance(options.polished_share)) {
+    material.gloss = static_cast<float>(extra.Uniform(0.3, 1));
+  }
+  material = options.own_floors.InPlaceOf(material, site.trial());
+  material.contrast = static_cast<float>(options.floor_contrast);
+  return Wetted(material, site.wetness());
+}
+
+Material Wetted(Material floor, double wetness) {
+  if (wetness == 0) {
+    return floor;
+  }
+  const auto wet = static_cast<float>(wetness);
+  floor.colour *= 1 - 0.5F * std::sqrt(wet);
+  if (floor.name == "carpet") {
+    return floor;
+  }
+  if (!floor.finish) {
+    floor.finish = DryingFinish();
+    floor.matt = floor.gloss > 0 ? 0 : 2.1F - 2 * wet;
+  } else if (floor.gloss > 0) {
+    floor.matt = 1 - wet;
+  }
+  floor.gloss = std::max(floor.gloss, std::min(2 * wet, 0.9F));  // Water's index is only 1.33.
+  floor.roughness = std::min(floor.roughness, 0.05F - 0.042F * wet);
+  return floor;
 }
 
 Floors ChooseFloors(const Site& site) {
@@ -56,14 +107,15 @@ Floors ChooseFloors(const Site& site) {
   const auto floor = [&] {
     const Pattern pattern = site.indoors() ? random.Pick({kWood, kTile, kCarpet, kMarble})
                                            : random.Pick({kConcrete, kAsphalt, kPavers});
-    return FloorMaterial(site.options(), pattern, random);
+    return FloorMaterial(site, pattern, random);
   };
   Floors floors{.near = floor(), .far = floor()};
   const Pattern riser =
       site.indoors() ? random.Pick({kWood, kGranite}) : random.Pick({kGranite, kConcrete, kBrick});
   floors.riser = RandomMaterial(riser, random);
   floors.riser.contrast = ContrastForGreyLevels(floors.riser, site.options().riser_texture_grey);
-  floors.stripe = RandomRoadPaint(random);
+  floors.riser.colour = Wetted(floors.riser, site.wetness() / 2).colour;
+  floors.stripe = Wetted(RandomRoadPaint(random), site.wetness());
 
   const bool changes = random.Chance(0.3) || site.trial() % 2 == 0;
   const bool painted = random.Chance(0.3);
@@ -89,6 +141,14 @@ void GroundProfile::LineTo(double x_m, double z_m, const Material& material, Lab
   const double run_m = x_m - x_m_;
   const double rise_m = z_m - z_m_;
   if (run_m == 0 && rise_m == 0) {
+    return;
+  }
+  if (material.relief && rise_m == 0) {
+    const Eigen::AlignedBox2d area(Eigen::Vector2d(x_m_, ys_.front()),
+                                   Eigen::Vector2d(x_m, ys_.back()));
+    Pave(site_, {area, [&](double x, double y) { return Bent(x, y, z_m); }, site_.clearings},
+         material, label);
+    x_m_ = x_m;
     return;
   }
   // The sheet's first coordinate is x where the ground can be walked on, and else the height.
@@ -139,6 +199,14 @@ void GroundProfile::Step(const std::vector<Eigen::Vector2d>& moves, const Materi
   if (is_hazard) {
     scene.hazard.height_m = z_m_ - start_m;
   }
+}
+
+void GroundProfile::AddFilm(Mesh mesh, const Material& material) {
+  for (std::size_t i = 0; i < mesh.uvs.size(); ++i) {
+    const Eigen::Vector2f uv(mesh.positions[i].x(), -mesh.positions[i].y());
+    mesh.uvs[i] = turn_texture_ ? uv.reverse().eval() : uv;
+  }
+  site_.AddFilm(std::move(mesh), material);
 }
 
 Polyline GroundProfile::Edge() const {

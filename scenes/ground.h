@@ -9,8 +9,14 @@ namespace stepbench {
 
 [[nodiscard]] std::vector<std::string_view> FloorNames();
 
-// A floor of this pattern unless the options name another, with their contrast and gloss.
-[[nodiscard]] Material FloorMaterial(const SiteOptions& options, Pattern pattern, Random& random);
+[[nodiscard]] bool IsOutdoorFloor(std::string_view name);
+
+// A floor of this pattern unless the options name or draw another, with their contrast and gloss,
+// and as wet as the site is.
+[[nodiscard]] Material FloorMaterial(const Site& site, Pattern pattern, Random& random);
+
+// Water darkens what soaks it up, and coats it.
+[[nodiscard]] Material Wetted(Material floor, double wetness);
 
 // What the ground is made of.
 struct Floors {
@@ -50,6 +56,9 @@ class GroundProfile {
   // Adds a riser, given as moves (across, up), and records its lip and footprint in the scene.
   // Moves of zero, as in a control, leave only the footprint.
   void Step(const std::vector<Eigen::Vector2d>& moves, const Material& material, bool is_hazard);
+
+  // Lays a film whose texture lies as the ground's does.
+  void AddFilm(Mesh mesh, const Material& material);
 
   // The line, in the world, that the present point sweeps.
   [[nodiscard]] Polyline Edge() const;

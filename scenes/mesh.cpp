@@ -37,6 +37,16 @@ Eigen::AlignedBox3d Mesh::Bounds() const {
   return bounds.cast<double>();
 }
 
+std::array<Eigen::Vector3f, 2> Mesh::TextureAxes() const {
+  const auto [a, b, c] = triangles.front();
+  Eigen::Matrix<float, 3, 2> edges;
+  edges << positions[b] - positions[a], positions[c] - positions[a];
+  Eigen::Matrix2f in_texture;
+  in_texture << uvs[b] - uvs[a], uvs[c] - uvs[a];
+  const Eigen::Matrix<float, 3, 2> axes = edges * in_texture.inverse();
+  return {axes.col(0).normalized(), axes.col(1).normalized()};
+}
+
 void Mesh::ComputeNormals() {
   normals.assign(positions.size(), Eigen::Vector3f::Zero());
   for (const auto& [a, b, c] : triangles) {

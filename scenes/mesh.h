@@ -20,6 +20,9 @@ struct Mesh {
   [[nodiscard]] Mesh Moved(const Eigen::Vector3d& offset) const;
   [[nodiscard]] Eigen::AlignedBox3d Bounds() const;
 
+  // The directions in which u and v grow on the first triangle.
+  [[nodiscard]] std::array<Eigen::Vector3f, 2> TextureAxes() const;
+
   // Smooths across shared vertices, so a crease needs separate vertices on its two sides.
   void ComputeNormals();
 };

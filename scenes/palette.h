@@ -15,6 +15,11 @@ namespace stepbench {
 // Worn yellow, white or black, as on a road or the nose of a step.
 [[nodiscard]] Material RandomRoadPaint(Random& random);
 
+// Nearly grey, with one of these albedos.
+[[nodiscard]] Material Plastic(Random& random, std::initializer_list<double> albedos);
+
+[[nodiscard]] Material Cloth(Random& random, Pattern pattern);
+
 // Paint or plastic: almost plain.
 [[nodiscard]] Material Painted(const Rgb& colour);
 

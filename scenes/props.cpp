@@ -1,5 +1,6 @@
 #include "scenes/props.h"
 
+#include "core/units.h"
 #include "scenes/palette.h"
 #include "scenes/shapes.h"
 
@@ -83,6 +84,11 @@ Prop Tree(Random& random) {
   return {{{Cylinder(random.Uniform(0.07, 0.14), 0, 3), bark}, Leaves(random, 1.1, 3.2)}};
 }
 
+Prop Shrub(Random& random) {
+  const double radius_m = random.Uniform(0.3, 0.7);
+  return {{Leaves(random, radius_m, 0.4 * radius_m)}};
+}
+
 Prop Pole(Random& random) {
   Mesh mesh = Cylinder(0.045, 0.7, 4).Append(Cylinder(0.07, 0, 0.7));
   return {
@@ -108,6 +114,56 @@ Eigen::AlignedBox3d Prop::Bounds() const {
   }
   return bounds;
 }
+
+void Prop::AddTo(Site& site, const Eigen::Affine3d& site_from_prop, Label label,
+                 bool is_hazard) const {
+  for (const Part& part : parts) {
+    site.Add(part.mesh.Transformed(site_from_prop), part.material, label, is_hazard);
+    Thread& thread = site.scene.objects.back().thread;
+    thread.radius_m = part.thread.radius_m * site_from_prop.linear().col(0).norm();
+    for (const Eigen::Vector3d& point : part.thread.path) {
+      thread.path.push_back(site.ToWorld(Eigen::Vector3d(site_from_prop * point)));
+    }
+  }
+}
+
+Prop Railing(Random& random, double length_m) {
+  const double top_m = random.Uniform(0.9, 1.3);
+  const double radius_m = random.Uniform(0.008, 0.014);
+  const Mesh bar = Lathe({{radius_m, -0.02}, {radius_m, top_m + 0.06}}, 5);
+  Mesh mesh;
+  for (const double y : EvenLines(-length_m / 2, length_m / 2, random.Uniform(0.07, 0.12))) {
+    mesh.Append(bar.Moved({0, y, 0}));
+  }
+  for (const double z : {0.12, top_m}) {
+    mesh.Append(Tube({{0, -length_m / 2, z}, {0, length_m / 2, z}}, 0.018, 4));
+  }
+  return {{{mesh, random.Chance(0.3) ? Plastic(random, {0.65}) : DarkMetal(random)}}};
+}
+
+Prop Car(Random& random, const Rgb& paint) {
+  const double roof_m = random.Uniform(1.35, 1.6);
+  const Eigen::Vector3d cabin(0.74, random.Uniform(1.15, 1.45), roof_m - 0.85);
+  Mesh body = Blob({0.87, 2.1, 0.36}, 0.32).Moved({0, 0, 0.58});
+  body.Append(Blob({0.62, 0.8 * cabin.y(), 0.06}, 0.4).Moved({0, -0.3, roof_m - 0.045}));
+  body.Append(Blob({cabin.x() + 0.01, 0.05, cabin.z() + 0.01}, 0.5).Moved({0, -0.3, 0.85}));
+  Mesh tyres;
+  Mesh hubs;
+  for (const double side : {-1, 1}) {
+    for (const double y : {-1.3, 1.3}) {
+      const Eigen::Affine3d place(Eigen::Translation3d(0.66 * side, y, 0.32) *
+                                  Eigen::AngleAxisd(side * kPi / 2, Eigen::Vector3d::UnitY()));
+      tyres.Append(Cylinder(0.32, 0, 0.22, 16).Transformed(place));
+      hubs.Append(Cylinder(0.19, 0.21, 0.23).Transformed(place));
+    }
+  }
+  return {{{body, Painted(paint)},
+           {Blob(cabin, 0.5).Moved({0, -0.3, 0.85}), Painted({0.03F, 0.04F, 0.05F})},
+           {tyres, Painted(Rgb::Constant(0.02F))},
+           {hubs, Painted(Rgb::Constant(0.45F))}}};
+}
+
+Prop RandomParkFurniture(Random& random) { return random.Pick({Bench, Bin, Shrub, Shrub})(random); }
 
 Prop RandomFurniture(Random& random) {
   return random.Pick({Table, Chair, Sofa, Cabinet, Carton, PottedPlant})(random);

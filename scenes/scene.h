@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/config/value.h"
 #include "scenes/material.h"
 #include "scenes/mesh.h"
 #include "scenes/shapes.h"
@@ -22,6 +23,18 @@ enum Label : std::uint8_t {
   kStepTop = 5,
 };
 
+// A piece of a `Relief`, which is seen in place of a level quadrilateral.
+struct ReliefPatch {
+  std::shared_ptr<const Mesh> mesh;  // Over the unit square, with z in metres from the mean level.
+  Eigen::Affine3d world_from_mesh;
+};
+
+// The middle line of something that may be thinner than a pixel.
+struct Thread {
+  Polyline path;
+  double radius_m = 0;
+};
+
 struct Object {
   std::shared_ptr<const Mesh> mesh;
   Material material;
@@ -30,6 +43,26 @@ struct Object {
   // Set for a mesh that many trials share, so that a renderer can prepare it once. Its scale is the
   // same on all axes. Other meshes are given in the world.
   std::optional<Eigen::Affine3d> world_from_mesh;
+  // If there are any, they are drawn and `mesh` only carries their light and texture. Patch k
+  // stands for its triangles 2k and 2k + 1, which are those of a `Sheet` of one cell.
+  std::vector<ReliefPatch> patches;
+  Thread thread;
+};
+
+// What a camera sees of the sky besides its gradient. It is too slight to light the scene.
+struct Skyscape {
+  Eigen::Vector3f to_sun = Eigen::Vector3f::UnitZ();
+  Rgb aureole = Rgb::Zero();  // At an angle a from the sun, it is this / (1 + (a / width)^2).
+  float aureole_rad = 1;      // The width.
+  std::shared_ptr<const Texture> clouds;  // Green is their thickness.
+  float cover = 0;                        // 0 is a clear sky, and 1 all cloud.
+  Rgb cloud = Rgb::Zero();
+
+  // Clouds lie on a dome: a direction d sees (d.x, d.y) kScale / (d.z + kDome) of the texture,
+  // and is covered by kEdge (thickness + cover - 1).
+  static constexpr float kScale = 0.17F;
+  static constexpr float kDome = 0.22F;
+  static constexpr float kEdge = 2.5F;
 };
 
 // A sky and one light that casts sharp shadows. Glowing materials light the scene too. In these
@@ -40,6 +73,12 @@ struct Lighting {
   // Homogeneous: (direction, 0) for the sun, (position, 1) for a lamp.
   Eigen::Vector4f key_position = {0, 0, 1, 0};
   Rgb key = Rgb::Zero();  // The radiance of a white surface that faces it; for a lamp, at 1 m.
+  Skyscape skyscape;
+
+  double lux = 20'000;  // What a total of 1 is worth.
+  double infrared = 2;  // How much more than of a white LED's lux an unfiltered imager makes of it.
+  bool uneven = false;  // No one exposure suits the scene, so a camera must meter each frame.
+  bool dark = false;    // A robot turns its lamp on.
 
   [[nodiscard]] Rgb Sky(float direction_z) const {
     return horizon + std::max(direction_z, 0.0F) * (zenith - horizon);
@@ -63,6 +102,8 @@ struct Scene {
   Terrain terrain;  // The ground on the camera's side of the hazard.
   Hazard hazard;
   std::vector<Polyline> other_lips;
+  double ground_rms_m = 0;  // Of the relief under the wheels.
+  Condition drawn;          // What chance or the options gave this trial: "floor" is "gravel".
   bool varied = true;  // False asks for an exact pose too.
 };
 

@@ -12,7 +12,7 @@ struct HazardExtent {
       0;  // Raises a ceiling. It must not follow the height, or the light would too.
 };
 
-// Adds the light and, if the site is furnished, a room or a street with things standing in it.
+// Adds the light and, if the site is furnished, the place around it, with things standing in it.
 void AddSurroundings(Site& site, const HazardExtent& extent);
 
 }  // namespace stepbench

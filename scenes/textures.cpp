@@ -5,113 +5,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/cache.h"
-#include "core/random.h"
+#include "scenes/painter.h"
 
 namespace stepbench {
 namespace {
-
-using Field = cv::Mat1f;
-
-// Paints one repeating texture, as a brightness around 1 and a warm or cool cast around 0.
-class Painter {
- public:
-  Painter(Pattern pattern, int side_px, double side_m)
-      : light(side_px, side_px, 1.0F),
-        warmth(side_px, side_px, 0.0F),
-        random_(Random(0).Fork("texture").Fork(static_cast<int>(pattern))),
-        side_m_(side_m) {}
-
-  // Smooth noise of deviation about 1, with the given numbers of cells across and down.
-  Field Noise(int across, int down) {
-    Field cells(down, across);
-    for (float& cell : cells) {
-      cell = static_cast<float>(random_.Spread(2));
-    }
-    constexpr int kMargin = 2;  // What cubic interpolation reads beyond the edge.
-    const cv::Size scale(light.cols / across, light.rows / down);
-    cv::copyMakeBorder(cells, cells, kMargin, kMargin, kMargin, kMargin, cv::BORDER_WRAP);
-    cv::resize(cells, cells, {}, scale.width, scale.height, cv::INTER_CUBIC);
-    return cells(cv::Rect(cv::Point(scale * kMargin), light.size()));
-  }
-
-  // Noise of deviation `amount`, shared evenly among the given numbers of cells.
-  Field Mottle(std::initializer_list<int> cell_counts, double amount) {
-    Field sum = Field::zeros(light.size());
-    for (const int cells : cell_counts) {
-      cv::scaleAdd(Noise(cells, cells), amount / std::sqrt(cell_counts.size()), sum, sum);
-    }
-    return sum;
-  }
-
-  // Darkens thin winding lines, where smooth noise crosses zero.
-  void Veins(double width, double darkness) {
-    const Field distance = cv::abs(Mottle({4, 8}, 1) + Mottle({32, 128}, 0.08));
-    light = light.mul(1 - darkness * cv::max(1 - distance / width, 0));
-  }
-
-  struct Bond {
-    int across;
-    int down;
-    double stagger;  // How far each row is shifted, in blocks.
-    double joint_m;
-    double joint_light;
-    double shades;  // How much blocks differ.
-  };
-
-  // Cuts what is painted so far into blocks. Each shows another part of it, in its own shade.
-  void Blocks(const Bond& bond) {
-    const Field whole = light.clone();
-    const double texel_m = side_m_ / light.cols;
-    const auto face_at = [&](double at, int count) {  // 0 in a joint, and 1 clear of it.
-      const double gap_m = (0.5 - std::abs(at - std::floor(at) - 0.5)) * side_m_ / count;
-      return std::clamp((gap_m - bond.joint_m / 2) / texel_m + 0.5, 0.0, 1.0);
-    };
-    std::vector<cv::Vec3d> blocks(bond.across * bond.down);
-    for (cv::Vec3d& block : blocks) {
-      block = {random_.Spread(1.7 * bond.shades), random_.Spread(0.4 * bond.shades),
-               random_.Uniform(0, light.rows)};
-    }
-    // All rows of a course cross the same blocks and joints.
-    std::vector<std::pair<cv::Vec3d, double>> columns(light.cols);
-    for (int row = 0, laid = -1; row < light.rows; ++row) {
-      const double y = (row + 0.5) * bond.down / light.rows;
-      const int course = static_cast<int>(y);
-      for (int col = 0; course != laid && col < light.cols; ++col) {
-        const double x = (col + 0.5) * bond.across / light.cols + bond.stagger * course;
-        columns[col] = {blocks[course * bond.across + static_cast<int>(x) % bond.across],
-                        face_at(x, bond.across)};
-      }
-      laid = course;
-      const double row_face = face_at(y, bond.down);
-      for (int col = 0; col < light.cols; ++col) {
-        const auto& [block, column_face] = columns[col];
-        const double face = std::min(row_face, column_face);
-        const float grain = whole((row + static_cast<int>(block[2])) % light.rows, col);
-        light(row, col) = grain * (bond.joint_light + face * (1 + block[0] - bond.joint_light));
-        warmth(row, col) += face * block[1];
-      }
-    }
-  }
-
-  [[nodiscard]] Texture Bake() const {
-    constexpr float kMean = 65535.0F / 3;  // Leaves room for bright specks.
-    cv::Mat3w rgb(light.size());
-    for (int row = 0; row < rgb.rows; ++row) {
-      for (int col = 0; col < rgb.cols; ++col) {
-        const float cast = warmth(row, col);
-        rgb(row, col) = cv::Vec3f(1 + cast, 1, 1 - cast) * kMean * std::max(light(row, col), 0.1F);
-      }
-    }
-    return {rgb, side_m_};
-  }
-
-  Field light;
-  Field warmth;
-
- private:
-  Random random_;
-  double side_m_;
-};
 
 void PaintAsphalt(Painter& p) {
   p.light += p.Mottle({4, 16, 64}, 0.09) + p.Mottle({256, 512}, 0.2);
@@ -142,6 +39,10 @@ void PaintChequer(Painter& p) {
     p.light({square * side, cv::Size(side, side)}) = (square.x + square.y) % 2 == 0 ? 1.85 : 0.15;
   }
   p.light = p.light.mul(1 + p.Mottle({16, 128}, 0.02));
+}
+
+void PaintClouds(Painter& p) {
+  p.light = 1.5 + p.Mottle({4, 8}, 0.5) + p.Mottle({16}, 0.24) + p.Mottle({32, 64, 128}, 0.16);
 }
 
 void PaintConcrete(Painter& p) {
@@ -237,6 +138,9 @@ void PaintTile(Painter& p) {
   p.Blocks({.across = 4, .down = 4, .joint_m = 0.004, .joint_light = 0.55, .shades = 0.04});
 }
 
+// Sheet flooring, as in a hospital: almost blank.
+void PaintVinyl(Painter& p) { p.light += p.Mottle({4, 16}, 0.012) + p.Mottle({64, 256}, 0.025); }
+
 void PaintWood(Painter& p) {
   const Field grain = 0.1 * p.Noise(4, 64) + 0.11 * p.Noise(16, 256) + 0.07 * p.Noise(64, 512);
   p.light += grain + p.Mottle({8}, 0.03);
@@ -262,6 +166,7 @@ constexpr std::array kTextureRecipes = {
     TextureRecipe{Pattern::kBrick, 512, 0.9, PaintBrick},
     TextureRecipe{Pattern::kCarpet, 1024, 1.2, PaintCarpet},
     TextureRecipe{Pattern::kChequer, 1024, 1.2, PaintChequer},
+    TextureRecipe{Pattern::kClouds, 512, 1, PaintClouds},
     TextureRecipe{Pattern::kConcrete, 1024, 1.8, PaintConcrete},
     TextureRecipe{Pattern::kFabric, 512, 0.5, PaintFabric},
     TextureRecipe{Pattern::kFacade, 512, 5.6, PaintFacade},
@@ -273,6 +178,7 @@ constexpr std::array kTextureRecipes = {
     TextureRecipe{Pattern::kPlaster, 256, 1.5, PaintPlaster},
     TextureRecipe{Pattern::kPrint, 512, 0.5, PaintPrint},
     TextureRecipe{Pattern::kTile, 1024, 1.3, PaintTile},
+    TextureRecipe{Pattern::kVinyl, 512, 1.5, PaintVinyl},
     TextureRecipe{Pattern::kWood, 1024, 1.6, PaintWood},
 };
 
@@ -286,6 +192,16 @@ std::shared_ptr<const Texture> TextureOf(Pattern pattern) {
     recipe.paint(painter);
     return painter.Bake();
   });
+}
+
+std::shared_ptr<const Texture> DryingFinish() {
+  static const std::shared_ptr<const Texture> finish = [] {
+    Painter p(Pattern::kClouds, 256, 1);
+    const Field matt = 0.42 + p.Mottle({2, 4, 8}, 0.28) + p.Mottle({16, 64}, 0.12);
+    const Field fall_u = p.Mottle({16, 64}, 0.006);
+    return Finish::Of(fall_u, p.Mottle({16, 64}, 0.006), matt);
+  }();
+  return finish;
 }
 
 }  // namespace stepbench

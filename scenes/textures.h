@@ -24,9 +24,20 @@ enum class Pattern : std::uint8_t {
   kPrint,  // Patterned cloth.
   kMat,    // White, with a grey maze and black squares.
   kChequer,
+  kVinyl,
+  kClouds,
+  // These are `RoughFloor`s.
+  kCobbles,
+  kGrass,
+  kGrate,
+  kGravel,
+  kTactile,
 };
 
 // Baked on first use, and the same in every run. Trials differ in its colour, place and turn.
 [[nodiscard]] std::shared_ptr<const Texture> TextureOf(Pattern pattern);
+
+// The `Finish` of a smooth floor that is drying: matt in patches, and rippled between them.
+[[nodiscard]] std::shared_ptr<const Texture> DryingFinish();
 
 }  // namespace stepbench

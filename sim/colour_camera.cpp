@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
+
 #include "core/os/parallel.h"
 
 namespace stepbench {
@@ -76,6 +78,26 @@ Radiance Smeared(const Rendering& rendering, const Intrinsics& camera,
   return smeared;
 }
 
+// A lens scatters what is far too bright into a halo, and into a veil over the whole picture.
+Radiance Dazzled(const Radiance& radiance, double white, double glare) {
+  constexpr int kCoarsePx = 80;
+  const cv::Size size = radiance[0].size();
+  Radiance dazzled;
+  ParallelFor(3, [&](int c) {
+    cv::Mat1f excess;
+    cv::resize(cv::max(radiance[c] - white, 0), excess,
+               {kCoarsePx, 1 + kCoarsePx * size.height / size.width}, 0, 0, cv::INTER_AREA);
+    cv::Mat1f scattered(excess.size(), static_cast<float>(cv::mean(excess)[0] / 4));
+    for (const double sigma_px : {1.2, 4.0, 12.0}) {
+      cv::GaussianBlur(excess, excess, {}, sigma_px);
+      scattered += excess / 4;
+    }
+    cv::resize(scattered, scattered, size);
+    cv::scaleAdd(scattered, glare, radiance[c], dazzled[c]);
+  });
+  return dazzled;
+}
+
 }  // namespace
 
 void ColourCamera::Declare(Options options) {
@@ -94,6 +116,8 @@ void ColourCamera::Declare(Options options) {
   options.Number("shutter_s", shutter_s, {0, 0.2}, "Exposure time, for motion blur");
   options.Number("readout_s", readout_s, {0, 0.2},
                  "From the top row to the bottom one; 0 is a global shutter");
+  auto_exposure.Declare(options);
+  options.Number("glare", glare, {0, 2}, "Share of the light beyond white that the lens scatters");
 }
 
 double ColourCamera::ExposureStops(const Random& random, int frame) const {
@@ -106,18 +130,24 @@ double ColourCamera::ExposureStops(const Random& random, int frame) const {
          flicker_stops * random.Fork("flicker").Fork(frame).Normal();
 }
 
-cv::Mat3b ColourCamera::Photograph(const Rendering& rendering, const Intrinsics& camera,
-                                   const std::function<Eigen::Isometry3d(double)>& pose_after,
+cv::Mat3b ColourCamera::Photograph(const Rendering& rendering, const Lighting& lighting, const Intrinsics& camera,
+ const std::function<Eigen::Isometry3d(double)>& pose_after,
                                    const Random& random, int frame) const {
   constexpr double kMomentS = 1e-4;
   Radiance radiance = rendering.radiance;
+  const AutoExposure::Setting setting = lighting.uneven
+                                            ? auto_exposure.Meter(radiance[1], lighting.lux, sensor)
+                                            : AutoExposure::Setting{.sensor = sensor};
   const Eigen::Matrix4d moved = (pose_after(kMomentS).inverse() * pose_after(0)).matrix();
   if (shutter_s + readout_s > 0 && !moved.isIdentity(1e-10)) {
     const Eigen::Matrix4d change = (moved - Eigen::Matrix4d::Identity()) / kMomentS;
-    radiance = Smeared(rendering, camera, change.topRows<3>().cast<float>(), shutter_s, readout_s);
+    radiance = Smeared(rendering, camera, change.topRows<3>().cast<float>(), shutter_s * setting.shutter_ratio, readout_s);
   }
-  const Light light{std::exp2(ExposureStops(random, frame)), vignetting, RaysOf(camera)};
-  return Expose(radiance, light, sensor, random.Fork(frame));
+  if (lighting.uneven && glare > 0) {
+    radiance = Dazzled(radiance, 1 / setting.exposure, glare);
+  }
+  const Light light{setting.exposure * std::exp2(ExposureStops(random, frame)), vignetting, RaysOf(camera)};
+  return Expose(radiance, light, setting.sensor, random.Fork(frame));
 }
 
 }  // namespace stepbench

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/config/options.h"
-#include "sim/photosites.h"
+#include "sim/auto_exposure.h"
 #include "sim/renderer.h"
 
 namespace stepbench {
@@ -18,12 +18,14 @@ struct ColourCamera {
   double vignetting = 0;
   double shutter_s = 0;
   double readout_s = 0;
+  AutoExposure auto_exposure;  // These two act only in uneven light.
+  double glare = 0.3;
 
   void Declare(Options options);
 
   // `pose_after(seconds)` is world_from_camera a little before or after the rendering was drawn.
   // `random` is the same for all the frames of a sequence.
-  [[nodiscard]] cv::Mat3b Photograph(const Rendering& rendering, const Intrinsics& camera,
+  [[nodiscard]] cv::Mat3b Photograph(const Rendering& rendering, const Lighting& lighting, const Intrinsics& camera,
                                      const std::function<Eigen::Isometry3d(double)>& pose_after,
                                      const Random& random, int frame) const;
 

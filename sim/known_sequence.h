@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/config/value.h"
 #include "core/frame_source.h"
 #include "core/task.h"
 #include "sim/truth.h"
@@ -30,6 +31,7 @@ struct SequenceTruth {
   bool moves = false;  // The camera travels or turns, whether or not that gives a second frame.
   bool skipped_over = false;  // The hazard crossed the zone between two frames, so none is scored.
   int passages = 0;  // Of a recording, into which its trials fall in turn. See `TrialRecord`.
+  Condition drawn;  // See `Scene::drawn`.
 
   // The middle one of the scored frames, or the last frame if none is scored.
   [[nodiscard]] int ExampleFrame() const {

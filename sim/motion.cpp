@@ -24,6 +24,7 @@ void MountOptions::Declare(Options options, double height_error) {
   options.Number("mount_height_m", height_m, {0.01, 3}, "Height of the camera above the floor");
   options.Number("pitch_down_deg", pitch_down_deg, {-45, 90}, "Tilt; negative looks up");
   options.Number("roll_deg", roll_deg, {-45, 45}, "Turn about its axis; positive dips its right");
+  options.Number("yaw_deg", yaw_deg, {-60, 60}, "Turn from straight ahead; positive looks left");
   options.Number("mount_forward_m", forward_m, {-1, 1},
                  "How far it is ahead of the turning centre");
   sway_m = std::min(sway_m, height_m / 10);
@@ -51,13 +52,19 @@ Trajectory::Trajectory(const MountOptions& mount, MotionOptions motion, const Sc
   const double pitch_deg = mount.pitch_down_deg + spread(mount.sway_deg);
   const double roll_deg = mount.roll_deg + spread(mount.sway_deg);
   believed_mount_ = Eigen::Translation3d(mount.forward_m, 0, 0) *
-                    BaseFromCamera(height_m, Radians(pitch_deg), Radians(roll_deg));
+                    BaseFromCamera(height_m, Radians(pitch_deg), Radians(roll_deg), Radians(mount.yaw_deg));
   true_mount_ = Eigen::Translation3d(0, 0, mount.error_m * draws.Normal()) * believed_mount_ *
                 RandomTilt(mount.error_deg, 0, mount.error_deg, 2, random.Fork("mount")) *
                 TurnDeg(mount.error_deg * random.Fork("mount yaw").Normal(), 1);
   gravity_error_ =
       RandomTilt(mount.gravity_error_deg, 0, mount.gravity_error_deg, 1, random.Fork("gravity"));
   gait_phase_rad_ = draws.Spread(kPi);
+  // Wheels bridge the hollows of rough ground, and feel about half of it.
+  if (constexpr double kWheelbaseM = 0.3; motion_.path != "walk" && motion_.path != "still") {
+    const double rocking_deg = scene.varied ? Degrees(scene.ground_rms_m / 2 / kWheelbaseM) : 0;
+    motion_.pitch_jitter_deg = std::hypot(motion_.pitch_jitter_deg, rocking_deg);
+    motion_.roll_jitter_deg = std::hypot(motion_.roll_jitter_deg, rocking_deg);
+  }
 }
 
 int Trajectory::FrameCount() const {

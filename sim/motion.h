@@ -12,6 +12,7 @@ struct MountOptions {
   double height_m = 0;
   double pitch_down_deg = 0;
   double roll_deg = 0;
+  double yaw_deg = 0;
   double forward_m = 0;
   double sway_m = 0;
   double sway_deg = 0;

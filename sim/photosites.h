@@ -22,5 +22,7 @@ struct Light {
 // Counts electrons with their noise, applies the sRGB curve and rounds to 8 bits.
 [[nodiscard]] cv::Mat3b Expose(const Radiance& radiance, const Light& light,
                                const Photosites& sensor, Random random);
+[[nodiscard]] cv::Mat1b Expose(const cv::Mat1f& radiance, const Light& light,
+                               const Photosites& sensor, Random random);
 
 }  // namespace stepbench

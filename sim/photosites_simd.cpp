@@ -1,3 +1,5 @@
+#include <span>
+
 #include "core/os/parallel.h"
 #include "core/simd.h"
 #include "sim/photosites.h"
@@ -44,15 +46,15 @@ HWY_INLINE Floats Srgb(Floats linear) {
 
 }  // namespace
 
-void ExposeRow(const Radiance& radiance, const Light& light, const Photosites& sensor,
-               Random random, int row, cv::Mat3b& bgr) {
+void ExposeRow(std::span<const cv::Mat1f> radiance, const Light& light, const Photosites& sensor,
+               Random random, int row, cv::Mat& image) {
   constexpr int kLanes = hn::MaxLanes(kF);
-  CV_Assert(bgr.cols >= kLanes);
+  CV_Assert(image.cols >= kLanes);
   const std::array keys = {random.Bits(), random.Bits(), random.Bits()};
   const Floats read_variance = All(sensor.read_noise_e * sensor.read_noise_e);
   const Floats per_electron = All(1 / sensor.full_well_e);
-  for (int next = 0; next < bgr.cols; next += kLanes) {
-    const int col = std::min(next, bgr.cols - kLanes);  // The last vector overlaps the one before.
+  for (int next = 0; next < image.cols; next += kLanes) {
+    const int col = std::min(next, image.cols - kLanes);  // The last vector overlaps the one before.
     Floats to_electrons = All(light.exposure * sensor.full_well_e);
     if (light.vignetting > 0) {
       const Floats x = hn::LoadU(kF, &light.rays->x(row, col));
@@ -68,7 +70,11 @@ void ExposeRow(const Radiance& radiance, const Light& light, const Photosites& s
       const Floats linear = hn::Clamp(electrons * per_electron, All(0), All(1));
       return hn::DemoteTo(kBytes, hn::NearestInt(All(255) * Srgb(linear)));
     };
-    hn::StoreInterleaved3(level(2), level(1), level(0), kBytes, bgr(row, col).val);
+    if (radiance.size() == 1) {
+      hn::StoreU(level(0), kBytes, image.ptr(row, col));
+    } else {
+      hn::StoreInterleaved3(level(2), level(1), level(0), kBytes, image.ptr(row, col));
+    }
   }
 }
 
@@ -80,13 +86,27 @@ namespace stepbench {
 
 HWY_EXPORT(ExposeRow);
 
+namespace {
+
+cv::Mat ExposePlanes(std::span<const cv::Mat1f> radiance, const Light& light,
+                     const Photosites& sensor, const Random& random) {
+  cv::Mat image(radiance[0].size(), CV_8UC(static_cast<int>(radiance.size())));
+  ParallelFor(image.rows, [&](int row) {
+    HWY_DYNAMIC_DISPATCH(ExposeRow)(radiance, light, sensor, random.Fork(row), row, image);
+  });
+  return image;
+}
+
+}  // namespace
+
 cv::Mat3b Expose(const Radiance& radiance, const Light& light, const Photosites& sensor,
                  Random random) {
-  cv::Mat3b bgr(radiance[0].size());
-  ParallelFor(bgr.rows, [&](int row) {
-    HWY_DYNAMIC_DISPATCH(ExposeRow)(radiance, light, sensor, random.Fork(row), row, bgr);
-  });
-  return bgr;
+  return ExposePlanes(radiance, light, sensor, random);
+}
+
+cv::Mat1b Expose(const cv::Mat1f& radiance, const Light& light, const Photosites& sensor,
+                 Random random) {
+  return ExposePlanes({&radiance, 1}, light, sensor, random);
 }
 
 }  // namespace stepbench

@@ -25,6 +25,7 @@ Rig HandheldRig() {
                     .sway_deg = 2,
                     .gravity_error_deg = 0.5},
           .motion = {.path = "still", .speed_mps = 1.2, .rate_hz = 5},
+          .lamp_lux = 60,
           .depth_preset = "iphone-lidar",
           .hazard_distance_m = 3,
           .zone = {.range_m = {0, 5}, .region = {kSide, kEnd, 1 - kSide, 1 - kEnd}}};
@@ -36,6 +37,7 @@ Rig SidewalkRig() {
       .camera = Intrinsics::Centred({848, 480}, 424),
       .mount = {.height_m = 0.45, .pitch_down_deg = 10, .gravity_error_deg = 0.5},
       .motion = {.speed_mps = 1.5, .rate_hz = 5, .pitch_jitter_deg = 0.1, .roll_jitter_deg = 0.1},
+      .lamp_lux = 200,
       .depth_preset = "realsense-d435",
       .hazard_distance_m = 3.6,
       .zone = {.range_m = {1, 3}, .region = {0.25, 0.35, 0.75, 1}}};
@@ -100,7 +102,7 @@ void AimAtFloor(Options options, Rig& rig) {
 
 Calibration Rig::Nominal() const {
   return {camera,
-          BaseFromCamera(mount.height_m, Radians(mount.pitch_down_deg), Radians(mount.roll_deg))};
+          BaseFromCamera(mount.height_m, Radians(mount.pitch_down_deg), Radians(mount.roll_deg), Radians(mount.yaw_deg))};
 }
 
 std::span<const RigPreset> RigPresets() {
@@ -135,6 +137,7 @@ Rig ConfigureRig(Options options, bool varied) {
   rig.odometry = ConfigureOdometry(options, grade);
   rig.depth = ConfigureDepthSensor(options, rig.depth_preset);
   rig.colour.Declare(options.Section("colour"));
+  options.Number("lamp_lux", rig.lamp_lux, {0, 1e5}, "At 1 m, of the lamp that it carries at night");
   return rig;
 }
 

@@ -25,6 +25,7 @@ struct Rig {
   MotionOptions motion;
   OdometryOptions odometry;
   ColourCamera colour;
+  double lamp_lux = 20;
   std::string depth_preset = "ideal";  // What `rig.depth` defaults to.
   DepthSensor depth;
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "sim/depth/measure_depth.h"
+#include "sim/depth/stereo_match.h"
 
 namespace stepbench {
 namespace {
@@ -60,13 +61,24 @@ SequenceTruth Simulation::Truth() const {
   SequenceTruth truth = StagedTrial::Truth();
   truth.moves = trajectory_.route().duration_s() > 0;
   truth.skipped_over = skipped_over_;
+  truth.drawn.emplace_back("depth_method", Value{world_.rig.depth.stereo ? "stereo" : "model"});
   return truth;
 }
 
 Viewpoint Simulation::ViewpointAfter(int index, double after_s) const {
   const double time_s = trajectory_.Time(index) + after_s;
-  return {.view = {true_camera_, trajectory_.WorldFromCamera(index, after_s)},
+  View view{true_camera_, trajectory_.WorldFromCamera(index, after_s)};
+  if (scene_.lighting.dark && world_.rig.lamp_lux > 0) {
+    view.torches.push_back({view.world_from_camera.cast<float>(),
+                            static_cast<float>(world_.rig.lamp_lux / scene_.lighting.lux)});
+  }
+  return {.view = std::move(view),
           .forward_in_world = trajectory_.WorldFromBase(time_s).linear().col(0)};
+}
+
+InfraredPair Simulation::Infrared(int index) {
+  return PhotographInfrared(renderer(), scene_.lighting, ViewpointOf(index).view, world_.rig.depth,
+                            random_.Fork("infrared"), index);
 }
 
 Capture Simulation::Read(int index, Channels channels, bool with_truth) {
@@ -77,14 +89,17 @@ Capture Simulation::Read(int index, Channels channels, bool with_truth) {
                             .down_in_camera = trajectory_.MeasuredDown(index)}};
   if (channels.colour) {
     const auto pose_after = std::bind_front(&Trajectory::WorldFromCamera, &trajectory_, index);
-    capture.frame.colour = {rig.colour.Photograph(rendering, true_camera_, pose_after,
+    capture.frame.colour = {rig.colour.Photograph(rendering, scene_.lighting, true_camera_, pose_after,
                                                   random_.Fork("colour noise"), index),
                             rig.camera};
   }
   if (channels.depth) {
     const double counts_per_m = world_.zone.range_m[1] > 10 ? 1000 : 5000;  // 16 bits must hold it.
-    const cv::Mat1f depth_m = MeasureDepth(rendering, scene_.objects, true_camera_, rig.depth,
-                                           random_.Fork("depth noise"), index);
+    const Random noise = random_.Fork("depth noise");
+    const cv::Mat1f depth_m =
+        rig.depth.stereo
+            ? MatchStereo(Infrared(index), true_camera_, rig.depth, noise, index)
+            : MeasureDepth(rendering, scene_.objects, true_camera_, rig.depth, noise, index);
     capture.frame.depth = DepthImage::Quantise(depth_m, rig.camera, counts_per_m);
   }
   if (with_truth) {

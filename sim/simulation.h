@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/depth/infrared_pair.h"
 #include "sim/staged_trial.h"
 
 namespace stepbench {
@@ -14,6 +15,9 @@ class Simulation final : public StagedTrial {
   [[nodiscard]] SequenceTruth Truth() const override;
   [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
   [[nodiscard]] Viewpoint ViewpointOf(int index) const override { return ViewpointAfter(index, 0); }
+
+  // What the depth sensor matches, if its method is stereo.
+  [[nodiscard]] InfraredPair Infrared(int index);
 
  private:
   [[nodiscard]] Viewpoint ViewpointAfter(int index, double after_s) const;

@@ -59,14 +59,19 @@ SequenceTruth StagedTrial::Truth() const {
           .long_drive = world_.scenes.is_drive ? std::optional(LongDrive{farthest_m - nearest_m})
                                                : std::nullopt,
           .simulator_version = kSimulatorVersion,
-          .moves = facts_.size() > 1};
+          .moves = facts_.size() > 1,
+          .drawn = scene_.drawn};
 }
 
-Rendering StagedTrial::Render(int index, bool with_colour) {
+Renderer& StagedTrial::renderer() {
   if (!renderer_) {
     renderer_ = world_.make_renderer(scene_);
   }
-  return renderer_->Render(ViewpointOf(index).view, with_colour);
+  return *renderer_;
+}
+
+Rendering StagedTrial::Render(int index, bool with_colour) {
+  return renderer().Render(ViewpointOf(index).view, with_colour);
 }
 
 FrameTruth StagedTrial::TruthOf(int index, const Rendering& rendering,

@@ -31,6 +31,8 @@ class StagedTrial : public KnownSequence {
   [[nodiscard]] FrameTruth TruthOf(int index, const Rendering& rendering,
                                    const cv::Mat1b& usable = {}) const;
 
+  [[nodiscard]] Renderer& renderer();
+
   World world_;
   Random random_;
   Scene scene_;

@@ -3,46 +3,19 @@
 #include <functional>
 #include <limits>
 
+#include "sim/image_lines.h"
+
 namespace stepbench {
 namespace {
 
 constexpr double kStretchM = 0.05;
 constexpr int kColumnBins = 40;  // An object's stretches are columns of the image.
 
-// Calls `visit(pixel, p_in_camera)` along the part of a line that is in the image, about twice a
-// pixel.
-void TraceInImage(const Polyline& line, const View& view,
-                  const std::function<void(cv::Point2d, const Eigen::Vector3d&)>& visit) {
-  constexpr double kNearestM = 0.02;
-  const Intrinsics& camera = view.camera;
-  const Eigen::Isometry3d camera_from_world = view.world_from_camera.inverse();
-  // Distortion folds points from far outside the view back into the image, so test before it.
-  const double widest =
-      1.2 * std::max(camera.Ray({0, 0}).head<2>().norm(),
-                     camera.Ray({camera.width_px, camera.height_px}).head<2>().norm());
-  const cv::Rect2d image(0, 0, camera.width_px - 1, camera.height_px - 1);
-  for (std::size_t i = 1; i < line.size(); ++i) {
-    const Eigen::Vector3d from = camera_from_world * line[i - 1];
-    const Eigen::Vector3d along = camera_from_world * line[i] - from;
-    const double length_m = along.norm();
-    for (double at_m = 0; at_m < length_m;) {
-      const Eigen::Vector3d p = from + at_m / length_m * along;
-      const double outside_m = std::max(p.head<2>().norm() - widest * p.z(), kNearestM - p.z());
-      if (outside_m <= 0) {
-        const Eigen::Vector2d pixel = camera.Project(p);
-        if (image.contains(cv::Point2d{pixel.x(), pixel.y()})) {
-          visit({pixel.x(), pixel.y()}, p);
-        }
-      }
-      at_m += std::max(0.5 * std::max(p.z(), kNearestM) / camera.fx_px, outside_m / (1 + widest));
-    }
-  }
-}
-
 // Marks, of the four pixels around each visible point of a lip, the nearest to the camera. On a
 // drop that is the last pixel of the upper level, and not the first of the ground far below.
 void DrawLip(const Polyline& lip, const View& view, const cv::Mat1f& depth_m,
-             const cv::Mat1b& labels, const std::function<void(cv::Point)>& mark) {
+             const cv::Mat1b& labels, const std::function<bool(cv::Point)>& can_hide,
+             const std::function<void(cv::Point)>& mark) {
   TraceInImage(lip, view, [&](cv::Point2d at, const Eigen::Vector3d& p_in_camera) {
     constexpr float kFar = std::numeric_limits<float>::infinity();
     const auto depth_at = [&](cv::Point p) { return depth_m(p) > 0 ? depth_m(p) : kFar; };
@@ -51,7 +24,7 @@ void DrawLip(const Polyline& lip, const View& view, const cv::Mat1f& depth_m,
                                corner + cv::Point(1, 1)};
     const auto [nearest, farthest] = std::ranges::minmax(around, {}, depth_at);
     const std::uint8_t label = labels(nearest);
-    const bool hidden = depth_at(farthest) < 0.995 * p_in_camera.z();
+    const bool hidden = depth_at(farthest) < 0.995 * p_in_camera.z() && can_hide(farthest);
     if (!hidden && (label == kGround || label == kRiser || label == kStepTop)) {
       mark(nearest);
     }
@@ -171,12 +144,16 @@ FrameTruth MakeTruth(const Scene& scene, const Rendering& rendering, const Viewp
   }
 
   const auto mark_lip = [&](cv::Point pixel) { truth.lips(pixel) = 255; };
-  DrawLip(scene.hazard.lip, view, rendering.depth_m, truth.labels, [&](cv::Point pixel) {
+  // A step is no less a hazard for being overgrown.
+  const auto is_no_relief = [&](cv::Point pixel) {
+    return scene.objects[rendering.objects(pixel) - 1].patches.empty();
+  };
+  DrawLip(scene.hazard.lip, view, rendering.depth_m, truth.labels, is_no_relief, [&](cv::Point pixel) {
     mark_lip(pixel);
     mark_target(pixel);
   });
   for (const Polyline& lip : scene.other_lips) {
-    DrawLip(lip, view, rendering.depth_m, truth.labels, mark_lip);
+    DrawLip(lip, view, rendering.depth_m, truth.labels, [](cv::Point) { return true; }, mark_lip);
   }
   return truth;
 }

@@ -8,7 +8,7 @@
 namespace stepbench {
 
 // Raised whenever the same suite and seed stop giving the same frames or truth.
-inline constexpr int kSimulatorVersion = 3;
+inline constexpr int kSimulatorVersion = 4;
 
 // All that decides a trial's frames and truth, apart from its random stream.
 struct World {

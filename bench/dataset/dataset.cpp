@@ -8,7 +8,7 @@
 namespace stepbench {
 namespace {
 
-constexpr int kTrialFormat = 3;
+constexpr int kTrialFormat = 4;
 
 // The bits of truth/masks/.
 constexpr int kScoredBit = 1;
@@ -33,6 +33,7 @@ Json TrialJson(const TrialSpec& spec, const SequenceTruth& truth) {
                {"moves", truth.moves},
                {"skipped_over", truth.skipped_over},
                {"passages", truth.passages},
+               {"drawn", ConditionToJson(truth.drawn)},
                {"tasks", Json::array()}};
   for (const Task task : truth.tasks) {
     json["tasks"].push_back(TaskName(task));
@@ -105,7 +106,8 @@ SavedSequence::SavedSequence(const std::filesystem::path& folder)
                         .simulator_version = json.at("simulator_version"),
                         .moves = json.value("moves", frames_.FrameCount() > 1),
                         .skipped_over = json.value("skipped_over", false),
-                        .passages = json.value("passages", 0)};
+                        .passages = json.value("passages", 0),
+ .drawn = ConditionFromJson(json.value("drawn", Json::object()))};
     for (const Json& task : json.at("tasks")) {
       truth.tasks.push_back(ParseTask(task.get<std::string>()));
     }

@@ -78,6 +78,7 @@ void KeepRecords(const TrialSpec& spec, const SequencePass& hazard, const Sequen
                        .control_index = spec.control_index,
                        .simulator_version = truth.simulator_version,
                        .passages = truth.passages,
+                       .drawn = truth.drawn,
                        .applicable = entrant.applicability == Applicability::kApplies,
                        .needs_motion = entrant.applicability == Applicability::kNeedsMotion,
                        .true_height_m = truth.height_m,

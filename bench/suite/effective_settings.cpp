@@ -8,6 +8,7 @@
 
 #include "bench/hosts/detector_list.h"
 #include "core/os/content_hash.h"
+#include "scenes/import/floor_maps.h"
 
 namespace stepbench {
 namespace {
@@ -18,7 +19,14 @@ bool ShapesTrials(std::string_view key) {
          std::ranges::none_of(kOthers, [&](const char* start) { return key.starts_with(start); });
 }
 
-std::string ContentName(const std::filesystem::path& file) {
+std::string ContentName(std::string_view key, const std::filesystem::path& file) {
+  if (key == "scene.floor_image" && std::filesystem::is_directory(file)) {
+    std::string maps;
+    for (const std::filesystem::path& map : FloorMapFiles(file)) {
+      maps += map.filename().string() + FileHash(map);
+    }
+    return "maps with checksum " + ContentHash(maps);
+  }
   return std::filesystem::is_regular_file(file)
              ? ChecksumText(file)
              : Value{(file / "").parent_path().filename().string()}.Toml();
@@ -78,7 +86,7 @@ ExperimentIdentity EffectiveSettings::Identity(const std::string& name, const Sw
     std::vector<std::string> texts;
     texts.reserve(entry.values.size());
     for (const Value& value : entry.values) {
-      texts.push_back(entry.path ? ContentName(value.Text()) : value.Toml());
+      texts.push_back(entry.path ? ContentName(key, value.Text()) : value.Toml());
     }
     identity.settings[key] = fmt::to_string(fmt::join(texts, ", "));
     if (entry.given) {

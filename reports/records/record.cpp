@@ -11,7 +11,7 @@
 namespace stepbench {
 namespace {
 
-constexpr int kRecordFormat = 3;
+constexpr int kRecordFormat = 4;
 
 // Each `Fields` names the members of a type once, for both writing and reading.
 template <typename T, typename Plain>
@@ -62,6 +62,7 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("control_index", record.control_index);
   field("simulator_version", record.simulator_version);
   field("passages", record.passages);
+  field("drawn", record.drawn);
   field("applicable", record.applicable);
   field("needs_motion", record.needs_motion);
   field("true_height_m", record.true_height_m);
@@ -134,7 +135,7 @@ TrialRecord LoadRecord(const std::filesystem::path& path) {
     CheckFormat(json, kRecordFormat, path);
     TrialRecord record;
     if (json.at("format") < kRecordFormat) {
-      Json completed = {{"needs_motion", false}, {"skipped_over", false}, {"passages", 0}};
+      Json completed = {{"needs_motion", false}, {"skipped_over", false}, {"passages", 0}, {"drawn", Json::object()}};
       completed.update(json);
       Decode(completed, record);
     } else {

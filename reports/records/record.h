@@ -71,6 +71,7 @@ struct TrialRecord {
   // A recording is cut into so many independent passages, into which trials fall in turn. It is 0
   // where each trial is a scene of its own.
   int passages = 0;
+  Condition drawn;  // What its scene was given: "floor" is "gravel". A recording has next to none.
 
   // False where the task means nothing on this hazard, or with `needs_motion`. There are then no
   // frames.

@@ -51,9 +51,9 @@ Scene MakeCurb(const CurbOptions& options, const SceneRequest& request) {
   Site site(placed, request);
   const Floors floors = ChooseFloors(site);
   Random random = site.Stream("curb");
-  const Material road = FloorMaterial(placed, Pattern::kAsphalt, random);
+  const Material road = FloorMaterial(site, Pattern::kAsphalt, random);
   const Material walk =
-      FloorMaterial(placed, random.Pick({Pattern::kPavers, Pattern::kConcrete}), random);
+      FloorMaterial(site, random.Pick({Pattern::kPavers, Pattern::kConcrete}), random);
   const Material& stone = floors.stripe_m > 0 ? floors.stripe : floors.riser;
   const bool up = options.edge.Up();
 
@@ -66,6 +66,7 @@ Scene MakeCurb(const CurbOptions& options, const SceneRequest& request) {
     ground.LevelTo(kStoneWidthM, stone);
   }
   ground.LevelTo(site.bounds().max().x(), up ? walk : road);
+  site.Note("floor_beyond", {(up ? walk : road).name});
   AddSurroundings(site, {.depth_m = kStoneWidthM + (options.radius_m > 0 ? kDeepestBendM : 0),
                          .far_level_m = ground.z_m()});
   return std::move(site.scene);

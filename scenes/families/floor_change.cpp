@@ -11,12 +11,12 @@ Scene MakeFloorChange(const SiteOptions& options, const std::string& change,
                       const SceneRequest& request) {
   Site site(options, request);
   Random random = site.Stream("floor change");
-  Material near = FloorMaterial(options, Pattern::kMarble, random);
-  Material far = FloorMaterial(options, Pattern::kWood, random);
+  Material near = FloorMaterial(site, Pattern::kMarble, random);
+  Material far = FloorMaterial(site, Pattern::kWood, random);
   if (change == "laminate-to-marble") {
     std::swap(near, far);
   } else if (change == "grey-to-pink-carpet") {
-    near = far = FloorMaterial(options, Pattern::kCarpet, random);
+    near = far = FloorMaterial(site, Pattern::kCarpet, random);
     near.colour = Rgb::Constant(static_cast<float>(random.Uniform(0.13, 0.2)));
     far.colour = static_cast<float>(random.Uniform(0.85, 1.1)) * Rgb(0.58F, 0.27F, 0.31F);
   } else if (change == "black-sheet") {
@@ -25,11 +25,11 @@ Scene MakeFloorChange(const SiteOptions& options, const std::string& change,
 
   GroundProfile ground = LayApproach(site, near);
   site.scene.hazard.footprint = ground.Edge();
-  ground.LevelTo(site.bounds().max().x(), far);
   if (change == "black-sheet") {  // A4.
     site.AddMarking({Eigen::Vector2d(0, -0.1485), Eigen::Vector2d(0.21, 0.1485)},
                     Painted(Rgb::Constant(0.025F)));
   }
+  ground.LevelTo(site.bounds().max().x(), far);
   AddSurroundings(site, {.depth_m = 0.8});
   return std::move(site.scene);
 }

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "core/units.h"
+#include "scenes/families/small_things.h"
 #include "scenes/palette.h"
+#include "scenes/ripples.h"
 #include "scenes/shapes.h"
 
 namespace stepbench {
@@ -11,38 +13,6 @@ namespace {
 
 using Eigen::Vector2d;
 using Eigen::Vector3d;
-
-// A smooth random function of the plane, within -1 and 1.
-class Ripples {
- public:
-  Ripples(Random& random, double shortest_m, double longest_m) {
-    for (Vector3d& wave : waves_) {
-      const double heading = random.Spread(kPi);
-      const double rad_per_m = 2 * kPi / random.Uniform(shortest_m, longest_m);
-      wave = {rad_per_m * std::cos(heading), rad_per_m * std::sin(heading), random.Spread(kPi)};
-    }
-  }
-
-  double operator()(double x, double y) const {
-    double sum = 0;
-    for (const Vector3d& wave : waves_) {
-      sum += std::sin(wave.dot(Vector3d(x, y, 1)));
-    }
-    return std::tanh(sum / 2.5);
-  }
-
- private:
-  std::array<Vector3d, 6> waves_;
-};
-
-Material Plastic(Random& random, std::initializer_list<double> albedos) {
-  const double albedo = random.Pick(albedos);
-  return Painted(RandomColour(random, albedo, 0.04));
-}
-
-Material Cloth(Random& random, Pattern pattern) {
-  return {TextureOf(pattern), RandomColour(random, random.Pick({0.06, 0.15, 0.3, 0.55}), 0.45)};
-}
 
 // A mains cord, 6 mm thick, in loose loops that lift off the floor here and there.
 Prop Wire(Random& random) {
@@ -57,7 +27,7 @@ Prop Wire(Random& random) {
                       0.45 * std::pow(t, 3) + 0.15 * t + 1.3 * loop_m * std::sin(turn),
                       kRadiusM + 0.022 * Square(std::max(0.0, wander(t / 2, 9))));
   }
-  return {{{Tube(path, kRadiusM), Plastic(random, {0.02, 0.02, 0.7})}}};
+  return {{{Tube(path, kRadiusM), Plastic(random, {0.02, 0.02, 0.7}), {path, kRadiusM}}}};
 }
 
 Prop Fan(Random& random) {
@@ -216,7 +186,7 @@ Prop Garment(Random& random) {
 }  // namespace
 
 std::span<const HouseholdObstacle> HouseholdObstacles() {
-  static constexpr std::array<HouseholdObstacle, 10> kObstacles = {{
+  static constexpr std::array<HouseholdObstacle, kPaperObstacles + 4> kObstacles = {{
       {"wire", Wire},
       {"fan", Fan},
       {"speaker", Speaker},
@@ -227,6 +197,10 @@ std::span<const HouseholdObstacle> HouseholdObstacles() {
       {"transformer", Transformer},
       {"toolbox", Toolbox},
       {"garment", Garment},
+      {"sock", Sock},
+      {"cable", Cable},
+      {"toy", Toy},
+      {"shoe", Shoe},
   }};
   return kObstacles;
 }

@@ -12,7 +12,9 @@ struct HouseholdObstacle {
   Prop (*make)(Random& random);
 };
 
-// The IPM paper's ten obstacles, at the sizes that such things have in a home.
+inline constexpr std::size_t kPaperObstacles = 10;
+
+// The IPM paper's obstacles, at the sizes that such things have in a home; then the small things.
 [[nodiscard]] std::span<const HouseholdObstacle> HouseholdObstacles();
 
 }  // namespace stepbench

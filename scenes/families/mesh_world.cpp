@@ -4,7 +4,7 @@
 #include "scenes/families/raised.h"
 #include "scenes/ground.h"
 #include "scenes/import/model_ground.h"
-#include "scenes/surroundings.h"
+#include "scenes/places/light.h"
 
 namespace stepbench {
 namespace {
@@ -38,13 +38,10 @@ struct MeshWorldOptions {
   }
 };
 
-Lighting LightOfModelWorld(SiteOptions options, const SceneRequest& request, double lamp_m) {
-  options.variation = false;  // Then the surroundings are only the daylight.
-  Site bare(options, request);
-  AddSurroundings(bare, {});
-  Lighting lighting = bare.scene.lighting;
+Lighting LightOfModelWorld(const Site& site, double lamp_m) {
+  Lighting lighting = OpenAirLight(site);
   if (lamp_m > 0) {
-    lighting.key_position = Eigen::Vector4d(options.distance_m / 2, 0, lamp_m, 1).cast<float>();
+    lighting.key_position = Eigen::Vector4d(site.options().distance_m / 2, 0, lamp_m, 1).cast<float>();
     lighting.key = Rgb::Constant(static_cast<float>(0.8 * lamp_m * lamp_m));
   }
   return lighting;
@@ -55,9 +52,10 @@ Scene MakeSlabInModel(const SiteOptions& site_options, const MeshWorldOptions& o
   Site site(site_options, request);
   site.scene.objects = world->objects;
   site.scene.terrain = world->terrain;
-  site.scene.lighting = LightOfModelWorld(site_options, request, options.lamp_m);
+  site.scene.lighting = LightOfModelWorld(site, options.lamp_m);
 
-  const Floors floors = ChooseFloors(site);
+  Floors floors = ChooseFloors(site);
+  floors.far.relief = nullptr;  // In a control, the model's own floor would show through it.
   const Polyline foot = options.SlabCorners();
   const Slab slab{.area = {foot[1].head<2>(), foot[3].head<2>()},
                   .height_m = options.height_m,
@@ -137,8 +135,9 @@ std::shared_ptr<const ModelWorld> EnterOnLevelGround(const Options& options,
 
 }  // namespace
 
-SceneGenerator ConfigureMeshWorld(Options options, const SiteOptions& site,
+SceneGenerator ConfigureMeshWorld(Options options, SiteOptions site,
                                   const ModelOptions& file) {
+  site.own_world = true;
   MeshWorldOptions slab;
   slab.Declare(options);
   if (slab.height_m < 4 * slab.level_m) {

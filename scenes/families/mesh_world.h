@@ -6,7 +6,7 @@
 namespace stepbench {
 
 // A raised slab on the ground of a user's model. Without a file, it only declares its options.
-[[nodiscard]] SceneGenerator ConfigureMeshWorld(Options options, const SiteOptions& site,
+[[nodiscard]] SceneGenerator ConfigureMeshWorld(Options options, SiteOptions site,
                                                 const ModelOptions& file);
 
 }  // namespace stepbench

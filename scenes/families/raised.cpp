@@ -2,6 +2,8 @@
 
 #include "scenes/distractors.h"
 #include "scenes/families/edge_options.h"
+#include "scenes/rough/paving.h"
+#include "scenes/rough/relief.h"
 #include "scenes/surroundings.h"
 
 namespace stepbench {
@@ -16,12 +18,13 @@ struct RaisedOptions {
 Scene MakeRaised(const RaisedOptions& options, const SceneRequest& request) {
   Site site(options.edge.site, request);
   const Floors floors = ChooseFloors(site);
-  LayApproach(site, floors.near).LevelTo(site.bounds().max().x(), floors.near);
-
   const double half_m = options.side_m / 2;
   const Slab slab{{Eigen::Vector2d(0, -half_m), Eigen::Vector2d(options.side_m, half_m)},
                   options.edge.height_m,
-                  options.tilted};
+                  options.tilted,
+                  0.002 - (floors.near.relief ? floors.near.relief->low_m() - 0.003 : 0)};
+  site.clearings.push_back(slab.area);
+  LayApproach(site, floors.near).LevelTo(site.bounds().max().x(), floors.near);
   site.scene.hazard.footprint = slab.Foot(site);
   if (request.control) {
     site.AddMarking(slab.area, floors.Top());
@@ -52,11 +55,15 @@ void Slab::AddTo(Site& site, const Floors& floors) const {
   const auto top_at = [&](const Eigen::Vector2d& p) {
     return Eigen::Vector3d(p.x(), p.y(), height_m * (tilted ? 1 - p.x() / area.max().x() : 1));
   };
-  Mesh top = LevelFace(area, 0, 0.25);
-  for (Eigen::Vector3f& p : top.positions) {
-    p = top_at(p.head<2>().cast<double>()).cast<float>();
+  if (floors.Top().relief) {
+    Pave(site, {area, [&](double x, double y) { return top_at({x, y}); }}, floors.Top(), kStepTop);
+  } else {
+    Mesh top = LevelFace(area, 0, 0.25);
+    for (Eigen::Vector3f& p : top.positions) {
+      p = top_at(p.head<2>().cast<double>()).cast<float>();
+    }
+    site.Add(std::move(top), floors.Top(), kStepTop);
   }
-  site.Add(std::move(top), floors.Top(), kStepTop);
 
   using Box2 = Eigen::AlignedBox2d;
   const std::array corners = {Box2::TopLeft, Box2::BottomLeft, Box2::BottomRight, Box2::TopRight};

@@ -25,6 +25,7 @@ Scene MakeFlight(const EdgeOptions& options, const Flight& flight, const SceneRe
   const HazardExtent extent{
       .depth_m = ground.x_m(), .far_level_m = ground.z_m(), .headroom_m = 0.2 * (flight.steps - 1)};
   ground.LevelTo(site.bounds().max().x(), floors.far);
+  site.Note("floor_beyond", {floors.far.name});
   AddSurroundings(site, extent);
   return std::move(site.scene);
 }
@@ -37,6 +38,7 @@ Scene MakeSill(const EdgeOptions& options, double width_m, const SceneRequest& r
   ground.LevelTo(width_m, floors.riser);
   ground.Step({{0, -options.Rise(request)}}, floors.riser, /*is_hazard=*/false);
   ground.LevelTo(site.bounds().max().x(), floors.far);
+  site.Note("floor_beyond", {floors.far.name});
   AddSurroundings(site, {.depth_m = width_m});
   return std::move(site.scene);
 }
@@ -75,7 +77,12 @@ SceneGenerator ConfigureRecordedStep(Options options, double distance_m) {
   edge.DeclareHeight(options);
   edge.DeclareDirection(options);
   edge.site.DeclarePlacement(options);
-  return {edge.Tasks(), std::bind_front(MakeFlight, edge, Flight())};
+  const auto make = [=](const SceneRequest& request) {
+    Scene scene = MakeFlight(edge, Flight(), request);
+    std::erase_if(scene.drawn, [](const auto& note) { return note.first != "edge_angle_deg"; });
+    return scene;
+  };
+  return {edge.Tasks(), make};
 }
 
 SceneGenerator ConfigureSill(Options options, double distance_m) {

@@ -8,15 +8,11 @@
 #include "core/io/image_file.h"
 
 namespace stepbench {
-namespace {
 
-// A texture repeats in squares, so an oblong picture is laid side by side until it nearly is one.
-cv::Mat3b RepeatedToSquare(const cv::Mat3b& image) {
+cv::Mat RepeatedToSquare(const cv::Mat& image) {
   const double longer = std::max(image.rows, image.cols);
   return cv::repeat(image, cvRound(longer / image.rows), cvRound(longer / image.cols));
 }
-
-}  // namespace
 
 float LinearFromSrgb(float value) {
   return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);

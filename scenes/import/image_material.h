@@ -10,6 +10,9 @@ namespace stepbench {
 // Undoes the sRGB curve, on a value from 0 to 1.
 [[nodiscard]] float LinearFromSrgb(float value);
 
+// A texture repeats in squares, so an oblong picture is laid side by side until it nearly is one.
+[[nodiscard]] cv::Mat RepeatedToSquare(const cv::Mat& image);
+
 // From an sRGB picture in OpenCV's channel order.
 [[nodiscard]] std::shared_ptr<const Texture> TextureFromImage(const cv::Mat3b& bgr, double size_m);
 

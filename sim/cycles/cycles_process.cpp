@@ -29,9 +29,16 @@ Json DescribeView(const CyclesJob& job, int threads, const std::filesystem::path
   const Json pose = RowsOf(job.view.world_from_camera.matrix());
   // With one seed for all views, the noise would stand still in the image as the camera moves.
   const int seed = Random(0).Fork(JsonText(pose)).Below(1 << 30);
+  Json torches = Json::array();
+  for (const Torch& torch : job.view.torches) {
+    torches.push_back({{"world_from_torch", RowsOf(torch.world_from_torch.matrix().cast<double>())},
+                       {"strength", torch.strength},
+                       {"beam_rad", Torch::kBeamRad}});
+  }
   return {{"size", {camera.width_px, camera.height_px}},
           {"pinhole", {camera.fx_px, camera.fy_px, camera.cx_px, camera.cy_px}},
           {"world_from_camera", pose},
+          {"torches", torches},
           {"samples", job.samples},
           {"seed", seed},
           {"threads", threads},
@@ -73,12 +80,10 @@ class CyclesProcess::Upload {
     const Json forget = ForgetDeadAssets();
     Json objects = Json::array();
     for (const Object& object : scene.objects) {
-      const auto world_from_mesh = object.world_from_mesh.value_or(Eigen::Affine3d::Identity());
-      objects.push_back({{"mesh", NameOf(object.mesh)},
-                         {"world_from_mesh", RowsOf(world_from_mesh.matrix())},
-                         {"material", Describe(object.material)}});
+      objects.push_back({{"parts", DescribeParts(object)}, {"material", DescribeMaterial(object)}});
     }
     const Lighting& lighting = scene.lighting;
+    const Json skyscape = Describe(lighting.skyscape);
     return {{"forget", forget},
             {"textures", textures_},
             {"meshes", meshes_},
@@ -87,17 +92,54 @@ class CyclesProcess::Upload {
              {{"horizon", ListOf(lighting.horizon)},
               {"zenith", ListOf(lighting.zenith)},
               {"key_position", ListOf(lighting.key_position)},
-              {"key", ListOf(lighting.key)}}}};
+              {"key", ListOf(lighting.key)},
+              {"skyscape", skyscape}}}};
   }
 
  private:
-  [[nodiscard]] Json Describe(const Material& material) {
-    return {{"texture", material.texture ? NameOf(material.texture) : ""},
-            {"offset", ListOf(material.Offset())},
-            {"gain", ListOf(material.Gain())},
-            {"emission", ListOf(material.emission)},
-            {"gloss", material.gloss},
-            {"roughness", material.roughness}};
+  [[nodiscard]] Json DescribeParts(const Object& object) {
+    Json parts = Json::array();
+    const auto add = [&](const std::shared_ptr<const Mesh>& mesh, const Eigen::Affine3d& placed) {
+      parts.push_back({{"mesh", NameOf(mesh)}, {"world_from_mesh", RowsOf(placed.matrix())}});
+    };
+    for (const ReliefPatch& patch : object.patches) {
+      add(patch.mesh, patch.world_from_mesh);
+    }
+    if (object.patches.empty()) {
+      add(object.mesh, object.world_from_mesh.value_or(Eigen::Affine3d::Identity()));
+    }
+    return parts;
+  }
+
+  [[nodiscard]] Json DescribeMaterial(const Object& object) {
+    const Material& material = object.material;
+    Json json = {{"texture", NameOf(material.texture)},
+                 {"offset", ListOf(material.Offset())},
+                 {"gain", ListOf(material.Gain())},
+                 {"emission", ListOf(material.emission)},
+                 {"gloss", material.gloss},
+                 {"roughness", material.roughness}};
+    if (material.finish) {
+      const auto [along_u, along_v] = object.mesh->TextureAxes();
+      json["finish"] = {{"texture", NameOf(material.finish)},
+                        {"axes", {ListOf(along_u), ListOf(along_v)}},
+                        {"steepest", Finish::kSteepest},
+                        {"matt", material.matt},
+                        {"matt_roughness", Finish::kMattRoughness}};
+    }
+    return json;
+  }
+
+  [[nodiscard]] Json Describe(const Skyscape& skyscape) {
+    return {{"to_sun", ListOf(skyscape.to_sun)},
+            {"aureole", ListOf(skyscape.aureole)},
+            {"aureole_rad", skyscape.aureole_rad},
+            {"clouds", NameOf(skyscape.clouds)},
+            {"cover", skyscape.cover},
+            {"cloud", ListOf(skyscape.cloud)},
+            {"scale", Skyscape::kScale},
+            {"dome", Skyscape::kDome},
+            {"edge", Skyscape::kEdge}};
   }
 
   // This comes first, because a new asset may have the address of a dead one.
@@ -115,6 +157,9 @@ class CyclesProcess::Upload {
 
   template <typename T>
   [[nodiscard]] std::string NameOf(const std::shared_ptr<const T>& source) {
+    if (!source) {
+      return "";
+    }
     Asset& asset = process_.assets_[source.get()];
     if (asset.name.empty()) {
       asset = {source, fmt::format("asset-{}", process_.assets_sent_++)};

@@ -7,6 +7,8 @@
 #include "core/os/parallel.h"
 #include "sim/cycles/cycles_process.h"
 #include "sim/cycles/lens_remap.h"
+#include "sim/embree/embree_renderer.h"
+#include "sim/image_lines.h"
 
 namespace stepbench {
 namespace {
@@ -75,12 +77,21 @@ class CyclesRenderer final : public Renderer {
     if (!with_colour) {
       rendering.radiance = {};
     }
+    KeepThreads(scene_, view, rendering);
     return rendering;
+  }
+
+  // A matcher would take a path tracer's noise for the imagers'.
+  cv::Mat1f RenderGrey(const View& view) override {
+    if (!embree_) {
+      embree_ = MakeEmbreeRenderer(scene_);
+    }
+    return embree_->RenderGrey(view);
   }
 
  private:
   [[nodiscard]] Rendering RenderDistorted(const View& view, int samples) {
-    const View pinhole{CoveringPinhole(view.camera), view.world_from_camera};
+    const View pinhole{CoveringPinhole(view.camera), view.world_from_camera, view.torches};
     const int each = 1 + (samples - 1) / (kPinholeFineness * kPinholeFineness);
     return RemapToLens(pool_->Render({scene_, id_, pinhole, each}), pinhole.camera, view.camera);
   }
@@ -94,6 +105,7 @@ class CyclesRenderer final : public Renderer {
   std::uint64_t id_ = NewId();
   std::shared_ptr<CyclesPool> pool_;
   int samples_;
+  std::unique_ptr<Renderer> embree_;
 };
 
 }  // namespace

@@ -23,6 +23,9 @@ UV_ATTRIBUTE = "texture_uv"
 # Seen from a camera 6 cm high, that is millimetres of depth on far ground.
 FILTER_OFFSET_PX = 0.5 / 1022
 
+# Blender's cameras and spots look along -z, with y up.
+OPTICAL_FROM_BLENDER = mathutils.Matrix.Diagonal((1, -1, -1, 1))
+
 
 class Graph:
     """Builds a shader node tree from expressions."""
@@ -33,7 +36,7 @@ class Graph:
         self.tree = owner.node_tree
         self.tree.nodes.clear()
 
-    def node(self, kind: str, *inputs: Any, **properties: Any) -> Any:
+    def node(self, kind: str, *inputs: Any, normal: Any = None, **properties: Any) -> Any:
         """Returns a new node's outputs. Each input is a constant or another node's output."""
         node = self.tree.nodes.new("ShaderNode" + kind)
         for name, value in properties.items():
@@ -43,10 +46,21 @@ class Graph:
                 self.tree.links.new(value, socket)
             else:
                 socket.default_value = value
+        if normal is not None:
+            self.tree.links.new(normal, node.inputs["Normal"])
         return node.outputs
 
     def vector(self, operation: str, *inputs: Any) -> Any:
         return self.node("VectorMath", *inputs, operation=operation)[0]
+
+    def dot(self, *inputs: Any) -> Any:
+        return self.node("VectorMath", *inputs, operation="DOT_PRODUCT")["Value"]
+
+    def scalar(self, operation: str, *inputs: Any, clamp: bool = False) -> Any:
+        return self.node("Math", *inputs, operation=operation, use_clamp=clamp)[0]
+
+    def texel(self, name: str, uv: Any) -> Any:
+        return self.node("TexImage", uv, image=bpy.data.images[name])[0]
 
 
 def configure(scene: Any) -> None:
@@ -107,27 +121,42 @@ def add_mesh(spec: Json) -> None:
     mesh.materials.append(None)
 
 
+def read_finish(graph: Graph, finish: Json, uv: Any) -> tuple[Any, Any]:
+    """Returns the tilted normal, and how matt the coat is."""
+    *falls, matt = graph.node("SeparateXYZ", graph.texel(finish["texture"], uv))
+    normal = (0, 0, 1)
+    for stored, axis in zip(falls, finish["axes"]):
+        fall = graph.scalar("MULTIPLY_ADD", stored, 2 * finish["steepest"], -finish["steepest"])
+        normal = graph.vector("MULTIPLY_ADD", fall, axis, normal)
+    return (
+        graph.vector("NORMALIZE", normal),
+        graph.scalar("MULTIPLY", matt, finish["matt"], clamp=True),
+    )
+
+
 def make_material(spec: Json) -> Any:
     material = bpy.data.materials.new("material")
     graph = Graph(material)
-    texel = (0, 0, 0)
-    if spec["texture"]:
-        uv = graph.node("Attribute", attribute_name=UV_ATTRIBUTE)["Vector"]
-        texel = graph.node("TexImage", uv, image=bpy.data.images[spec["texture"]])[0]
+    uv = graph.node("Attribute", attribute_name=UV_ATTRIBUTE)["Vector"]
+    texel = graph.texel(spec["texture"], uv) if spec["texture"] else (0, 0, 0)
     albedo = graph.vector("MULTIPLY_ADD", texel, spec["gain"], spec["offset"])
     albedo = graph.vector("MINIMUM", graph.vector("MAXIMUM", albedo, (0, 0, 0)), (1, 1, 1))
-    shader = graph.node("BsdfDiffuse", albedo)[0]
+    normal, gloss, roughness = None, spec["gloss"], spec["roughness"]
+    if "finish" in spec:
+        normal, matt = read_finish(graph, spec["finish"], uv)
+        gloss = graph.scalar("MULTIPLY_ADD", matt, -gloss, gloss)
+        rougher = spec["finish"]["matt_roughness"] - roughness
+        roughness = graph.scalar("MULTIPLY_ADD", graph.scalar("POWER", matt, 2), rougher, roughness)
+    shader = graph.node("BsdfDiffuse", albedo, normal=normal)[0]
     if spec["gloss"] > 0:
         # Both sides are coated, but the Fresnel node inverts the index on the back.
         behind = graph.node("NewGeometry")["Backfacing"]
         index = graph.node("MapRange", behind, 0, 1, COAT_INDEX, 1 / COAT_INDEX, clamp=False)[0]
-        fresnel = graph.node("Fresnel", index)[0]
-        share = graph.node("Math", fresnel, spec["gloss"], operation="MULTIPLY")[0]
+        share = graph.scalar("MULTIPLY", graph.node("Fresnel", index, normal=normal)[0], gloss)
         # Blender squares its roughness to get the RMS slope.
-        coat = graph.node(
-            "BsdfGlossy", (1, 1, 1, 1), math.sqrt(spec["roughness"]), distribution="BECKMANN"
-        )[0]
-        shader = graph.node("MixShader", share, shader, coat)[0]
+        root = graph.scalar("SQRT", roughness)
+        coat = graph.node("BsdfGlossy", (1, 1, 1, 1), root, normal=normal, distribution="BECKMANN")
+        shader = graph.node("MixShader", share, shader, coat[0])[0]
     if any(spec["emission"]):
         glow = graph.node("Emission", (*spec["emission"], 1), 1)[0]
         shader = graph.node("AddShader", shader, glow)[0]
@@ -141,10 +170,33 @@ def place(scene: Any, data: Any) -> Any:
     return placed
 
 
+def put(placed: Any, world_from_object: Any) -> None:
+    """An object's own matrix cannot hold a shear, but the inverse of its parent's can."""
+    placed.parent = bpy.data.objects["origin"]
+    placed.matrix_parent_inverse = world_from_object
+
+
+def add_skyscape(graph: Graph, spec: Json, direction: Any, sky: Any) -> Any:
+    if spec["clouds"]:
+        up = graph.scalar("MAXIMUM", graph.dot(direction, (0, 0, 1)), 0)
+        scale = graph.scalar("DIVIDE", spec["scale"], graph.scalar("ADD", up, spec["dome"]))
+        texel = graph.texel(spec["clouds"], graph.vector("MULTIPLY", direction, scale))
+        thickness = graph.scalar("ADD", graph.dot(texel, (0, 1, 0)), spec["cover"] - 1)
+        covered = graph.scalar("MULTIPLY", thickness, spec["edge"], clamp=True)
+        sky = graph.node("MixRGB", covered, sky, (*spec["cloud"], 1))[0]
+    width2 = spec["aureole_rad"] ** 2
+    spread = graph.scalar("MULTIPLY_ADD", graph.dot(direction, spec["to_sun"]), -2, 2 + width2)
+    share = graph.scalar("DIVIDE", width2, spread)
+    return graph.vector("MULTIPLY_ADD", share, spec["aureole"], sky)
+
+
 def add_sky(scene: Any, lighting: Json) -> None:
     graph = Graph(scene.world)
-    up = graph.node("SeparateXYZ", graph.node("TexCoord")["Generated"])["Z"]
+    direction = graph.node("TexCoord")["Generated"]
+    up = graph.node("SeparateXYZ", direction)["Z"]
     sky = graph.node("MixRGB", up, (*lighting["horizon"], 1), (*lighting["zenith"], 1))[0]
+    seen = add_skyscape(graph, lighting["skyscape"], direction, sky)
+    sky = graph.node("MixRGB", graph.node("LightPath")["Is Diffuse Ray"], seen, sky)[0]
     graph.node("OutputWorld", graph.node("Background", sky, 1)[0])
     scene.world.cycles.sampling_method = "NONE"  # Bounced rays sample so even a sky best.
 
@@ -173,16 +225,19 @@ def load_scene(scene: Any, spec: Json) -> None:
     data = bpy.data
     stale = [item for item in (*data.meshes, *data.images) if item.name in spec["forget"]]
     data.batch_remove([*data.objects, *data.materials, *data.lights, *data.cameras, *stale])
+    scene.collection.objects.link(data.objects.new("origin", None))
     for texture in spec["textures"]:
         add_texture(texture)
     for mesh in spec["meshes"]:
         add_mesh(mesh)
     for number, item in enumerate(spec["objects"], start=1):
-        placed = place(scene, data.meshes[item["mesh"]])
-        placed.matrix_world = mathutils.Matrix(item["world_from_mesh"])
-        placed.pass_index = number
-        placed.material_slots[0].link = "OBJECT"
-        placed.material_slots[0].material = make_material(item["material"])
+        material = make_material(item["material"])
+        for part in item["parts"]:
+            placed = place(scene, data.meshes[part["mesh"]])
+            put(placed, mathutils.Matrix(part["world_from_mesh"]))
+            placed.pass_index = number
+            placed.material_slots[0].link = "OBJECT"
+            placed.material_slots[0].material = material
     add_sky(scene, spec["lighting"])
     add_key_light(scene, spec["lighting"])
     scene.camera = place(scene, data.cameras.new("camera"))
@@ -201,13 +256,24 @@ def aim_camera(scene: Any, view: Json) -> None:
     camera.shift_x = ((width - 1) / 2 - cx) / width
     camera.shift_y = (cy - (height - 1) / 2) / width * fx / fy
     camera.clip_start, camera.clip_end = 1e-4, 1e5
-    # Blender's camera looks along -z, with y up.
-    flip = mathutils.Matrix.Diagonal((1, -1, -1, 1))
-    scene.camera.matrix_world = mathutils.Matrix(view["world_from_camera"]) @ flip
+    scene.camera.matrix_world = mathutils.Matrix(view["world_from_camera"]) @ OPTICAL_FROM_BLENDER
+
+
+def carry_torches(scene: Any, torches: list[Json]) -> None:
+    spots = [item for item in bpy.data.objects if item.type == "LIGHT" and item.data.type == "SPOT"]
+    bpy.data.batch_remove(spots)
+    for torch in torches:
+        light = bpy.data.lights.new("torch", "SPOT")
+        light.energy, light.shadow_soft_size = 4 * math.pi**2 * torch["strength"], 0
+        light.spot_size, light.spot_blend = 2 * torch["beam_rad"], 1
+        light.cycles.use_multiple_importance_sampling = False
+        pose = mathutils.Matrix(torch["world_from_torch"]) @ OPTICAL_FROM_BLENDER
+        place(scene, light).matrix_world = pose
 
 
 def render(scene: Any, view: Json) -> None:
     aim_camera(scene, view)
+    carry_torches(scene, view["torches"])
     scene.cycles.samples, scene.cycles.seed = view["samples"], view["seed"]
     scene.render.threads, scene.render.filepath = view["threads"], view["output"]
     bpy.ops.render.render(write_still=True)

@@ -1,5 +1,7 @@
 #include "sim/depth/depth_sensor.h"
 
+#include <regex>
+
 #include <fmt/format.h>
 
 #include "core/io/image_file.h"
@@ -115,6 +117,21 @@ void RefuseContradictions(const Options& options, const DepthSensor& sensor) {
   }
 }
 
+void ConfigureMethod(Options& options, DepthSensor& sensor) {
+  std::string method = "model";
+  options.Choice("method", method, {"model", "stereo"},
+                 "Noise from equations, or from rendering two infrared views and matching them");
+  if (method == "model") {
+    return;
+  }
+  if (sensor.baseline_m == 0 || sensor.focal_px < 50 || sensor.focal_px > 2000) {
+    options.Refuse("method",
+                   "that needs a baseline_m, and a focal_px from 50 to 2000. Set them, or set "
+                   "rig.depth = \"realsense-d435\".");
+  }
+  sensor.stereo.emplace().Declare(options.Section("stereo"));
+}
+
 }  // namespace
 
 NoiseCurves::NoiseCurves(const DepthSensor& sensor, double focal_px)
@@ -148,11 +165,35 @@ DepthSensor DepthSensor::Optics() const {
           .hole_px = hole_px};
 }
 
+DepthSensor DepthSensor::AfterMatching() const {
+  return {.focal_px = focal_px,
+          .min_range_m = min_range_m,
+          .max_range_m = max_range_m,
+          .baseline_m = baseline_m,
+          .disparity_step_px = disparity_step_px,
+          .depth_step_m = depth_step_m,
+          .pattern_persistence = pattern_persistence,
+          .pattern = pattern,
+          .warp_m = warp_m,
+          .warp_per_m = warp_per_m,
+          .warp_per_m2 = warp_per_m2,
+          .warp_px = warp_px,
+          .warp_stretch = warp_stretch,
+          .shadows = false};
+}
+
+bool IsIdleInStereo(const std::string& key) {
+  static const std::regex of_use(
+      R"(.*\.(method|stereo\..*|focal_px|baseline_m|m.._range_m|.*_step_.*|pattern.*|warp_.*))");
+  return key.starts_with("rig.depth_sensor.") && !std::regex_match(key, of_use);
+}
+
 DepthSensor ConfigureDepthSensor(Options rig, std::string_view default_preset) {
   DepthSensor sensor =
       rig.Entry("depth", default_preset, DepthPresets(), "Defaults for rig.depth_sensor").sensor;
   Options options = rig.Section("depth_sensor");
   DeclareDepthSensor(options, sensor);
+  ConfigureMethod(options, sensor);
   std::filesystem::path file;
   options.Path("pattern", file, "The fixed errors of one unit, as `fit` measures them");
   if (!file.empty()) {

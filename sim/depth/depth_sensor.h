@@ -4,11 +4,13 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "core/config/options.h"
 #include "sim/depth/fixed_pattern.h"
+#include "sim/depth/stereo_head.h"
 
 namespace stepbench {
 
@@ -73,6 +75,11 @@ struct DepthSensor {
   double hole_share = 0;
   double hole_px = 0;
 
+  bool shadows = true;  // Of the baseline.
+
+  // If it is set, two images are matched, and of the model only `AfterMatching` applies.
+  std::optional<StereoHead> stereo;
+
   // The share of the noise's variance that no layer takes.
   [[nodiscard]] double MainShare() const {
     return 1 - grain.share - ripple.share - row_bands.share - column_bands.share;
@@ -87,6 +94,8 @@ struct DepthSensor {
   }
   // Only what the sensor does to an edge.
   [[nodiscard]] DepthSensor Optics() const;
+  // Only the errors of its calibration, its rounding and its range.
+  [[nodiscard]] DepthSensor AfterMatching() const;
 
   bool operator==(const DepthSensor&) const = default;
 };
@@ -129,6 +138,9 @@ struct DepthPreset {
 
 // Reads `depth` in [rig], then whatever overrides that preset in [rig.depth_sensor].
 [[nodiscard]] DepthSensor ConfigureDepthSensor(Options rig, std::string_view default_preset);
+
+// Whether a key belongs to a stage of the model that matching two images replaces.
+[[nodiscard]] bool IsIdleInStereo(const std::string& key);
 
 // Declares the keys of [rig.depth_sensor], with `sensor` as their defaults.
 void DeclareDepthSensor(Options options, DepthSensor& sensor);

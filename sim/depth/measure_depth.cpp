@@ -301,7 +301,7 @@ void DepthExposure::RoundToSteps() {
 }
 
 void DepthExposure::CastShadows() {
-  if (sensor_.baseline_m == 0) {
+  if (sensor_.baseline_m == 0 || !sensor_.shadows) {
     return;
   }
   cv::Mat1b shadows =

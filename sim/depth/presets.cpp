@@ -3,6 +3,51 @@
 #include "sim/depth/depth_sensor.h"
 
 namespace stepbench {
+namespace {
+
+DepthSensor RealSenseD435() {
+  return {.focal_px = 424,
+                   .min_range_m = 0.195,
+                   .max_range_m = 10,
+                   .baseline_m = 0.05,
+                   .left_band = true,
+                   .disparity_step_px = 1.0 / 32,
+                   .depth_step_m = 0.001,
+                   .noise_m = 0.0006,
+                   .disparity_noise_px = 0.06,
+                   .slant_gain = 0.2,
+                   .correlation_px = 9,
+                   .stretch = 1.9,
+                   .grain = {0.02, 3, 1},
+                   .ripple = {0.35, 18, 1.4},
+                   .tails = 0.35,
+                   .persistence = 0.25,
+                   .pattern_persistence = 0.5,
+                   .warp_per_m2 = 0.003,
+                   .warp_px = 80,
+                   .warp_stretch = 1.4,
+                   .lateral_px = 0.5,
+                   .blur_px = 1.7,
+                   .flying_from = 0.15,
+                   .flying_share = 0,
+                   .edge_loss = 0.25,
+                   .max_incidence_deg = 87,
+                   .min_signal = 0.0005,
+                   .gloss_loss = 0.8,
+                   .hole_px = 13};
+}
+
+// The same imagers and matcher, so the same errors in disparity.
+DepthSensor RealSenseD455() {
+  DepthSensor sensor = RealSenseD435();
+  sensor.warp_per_m2 *= sensor.baseline_m / 0.095;
+  sensor.baseline_m = 0.095;
+  sensor.min_range_m = 0.35;
+  sensor.max_range_m = 20;
+  return sensor;
+}
+
+}  // namespace
 
 // docs/sensors.md says which of these numbers are published, fitted or assumed.
 std::span<const DepthPreset> DepthPresets() {
@@ -38,35 +83,8 @@ std::span<const DepthPreset> DepthPresets() {
                    .hole_px = 14}},
       DepthPreset{"realsense-d435",
                   "Active stereo: blotchy noise that grows with range squared",
-                  {.focal_px = 424,
-                   .min_range_m = 0.195,
-                   .max_range_m = 10,
-                   .baseline_m = 0.05,
-                   .left_band = true,
-                   .disparity_step_px = 1.0 / 32,
-                   .depth_step_m = 0.001,
-                   .noise_m = 0.0006,
-                   .disparity_noise_px = 0.06,
-                   .slant_gain = 0.2,
-                   .correlation_px = 9,
-                   .stretch = 1.9,
-                   .grain = {0.02, 3, 1},
-                   .ripple = {0.35, 18, 1.4},
-                   .tails = 0.35,
-                   .persistence = 0.25,
-                   .pattern_persistence = 0.5,
-                   .warp_per_m2 = 0.003,
-                   .warp_px = 80,
-                   .warp_stretch = 1.4,
-                   .lateral_px = 0.5,
-                   .blur_px = 1.7,
-                   .flying_from = 0.15,
-                   .flying_share = 0,
-                   .edge_loss = 0.25,
-                   .max_incidence_deg = 87,
-                   .min_signal = 0.0005,
-                   .gloss_loss = 0.8,
-                   .hole_px = 13}},
+                  RealSenseD435()},
+      DepthPreset{"realsense-d455", "The D435 with nearly twice the baseline, and half the noise", RealSenseD455()},
       DepthPreset{"azure-kinect",
                   "Time of flight: fine noise, flying pixels, blind to dark surfaces",
                   {.focal_px = 504,

@@ -4,6 +4,7 @@
 
 #include "core/os/parallel.h"
 #include "core/units.h"
+#include "scenes/rough/relief.h"
 
 namespace stepbench {
 namespace {
@@ -81,6 +82,9 @@ std::vector<Probe> PlaceProbes(const Scene& scene, const RayScene& rays, std::ve
     for (const Vector3f& normal : mesh.normals) {
       probes.push_back({Vector3f::Zero(), normal, &object.material});
     }
+    // Rough ground has too few vertices for soft shadows, so its light is measured above a step.
+    const Relief* relief = object.material.relief.get();
+    const Vector3f lift(0, 0, relief != nullptr ? relief->high_m() + 0.15F : 0);
     // A vertex in a corner lies in the adjoining surface, so it steps into its own triangle.
     for (const auto& corners : mesh.triangles) {
       const Vector3f centre =
@@ -89,7 +93,7 @@ std::vector<Probe> PlaceProbes(const Scene& scene, const RayScene& rays, std::ve
       for (const std::uint32_t corner : corners) {
         const Vector3f& p = mesh.positions[corner];
         probes[first.back() + corner].position =
-            p + 0.02F * (centre - p) + kProbeClearanceM * mesh.normals[corner];
+            p + 0.02F * (centre - p) + kProbeClearanceM * mesh.normals[corner] + lift;
       }
     }
   }

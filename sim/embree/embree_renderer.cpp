@@ -5,6 +5,7 @@
 #include "core/os/parallel.h"
 #include "sim/embree/reflections.h"
 #include "sim/embree/shading.h"
+#include "sim/image_lines.h"
 
 namespace stepbench {
 namespace {
@@ -15,8 +16,10 @@ constexpr int kEdgeSamples = 8;
 // One view on its way to being a rendering.
 class Canvas {
  public:
-  Canvas(const RayScene& rays, const LitScene* lit, const View& view)
-      : rays_(rays),
+  Canvas(const Scene& scene, const RayScene& rays, const LitView* lit, const View& view)
+      : scene_(scene),
+        view_(view),
+        rays_(rays),
         lit_(lit),
         pixel_rays_(RaysOf(view.camera)),
         size_(view.camera.Size()),
@@ -32,14 +35,19 @@ class Canvas {
       for (cv::Mat1f& plane : out_.radiance) {
         plane.create(size_);
       }
+      for (cv::Mat1f& plane : coats_) {
+        plane.create(lit->lit.glossy ? size_ : cv::Size());
+      }
     }
   }
 
   [[nodiscard]] Rendering Draw() {
     const int bands = (size_.height + kTilePx - 1) / kTilePx;
     ParallelFor(bands, [this](int band) { TraceBand(band * kTilePx); });
+    KeepThreads(scene_, view_, out_);
     if (lit_ != nullptr) {
       ParallelFor(bands, [this](int band) { SmoothEdges(band * kTilePx); });
+      AddReflections(*lit_, view_, coats_, out_);
     }
     return out_;
   }
@@ -91,7 +99,7 @@ class Canvas {
   void TraceBand(int top) {
     std::optional<FacetCache> facets;
     if (lit_ != nullptr) {
-      facets.emplace(*lit_);
+      facets.emplace(lit_->lit);
     }
     RayPacket packet{};
     for (cv::Point corner(0, top); corner.x < size_.width; corner.x += kTilePx) {
@@ -113,6 +121,9 @@ class Canvas {
         StoreTile(shades.light, corner, light_);
         for (int c = 0; c < 3; ++c) {
           StoreTile(shades.radiance[c], corner, out_.radiance[c]);
+          if (lit_->lit.glossy) {
+            StoreTile(shades.coat[c], corner, coats_[c]);
+          }
         }
       }
     }
@@ -151,7 +162,7 @@ class Canvas {
     constexpr int kPixelsPerPacket = kPacketSize / kEdgeSamples;
     const std::vector<cv::Point> pixels = EdgePixels(top);
     const auto pixel_of = [&](std::size_t i) { return pixels[std::min(i, pixels.size() - 1)]; };
-    FacetCache facets(*lit_);
+    FacetCache facets(lit_->lit);
     RayPacket packet{};
     for (std::size_t first = 0; first < pixels.size(); first += kPixelsPerPacket) {
       for (int lane = 0; lane < kPacketSize; ++lane) {
@@ -177,8 +188,10 @@ class Canvas {
     }
   }
 
+  const Scene& scene_;
+  const View& view_;
   const RayScene& rays_;
-  const LitScene* lit_;  // Null when colour is not wanted.
+  const LitView* lit_;  // Null when colour is not wanted.
   std::shared_ptr<const PixelRays> pixel_rays_;
   cv::Size size_;
   Eigen::Vector3f origin_;
@@ -186,6 +199,7 @@ class Canvas {
   RaySpacing pinhole_spacing_;
   bool distorted_;
   cv::Mat1f light_;
+  Coats coats_;
   Rendering out_;
 };
 
@@ -194,14 +208,16 @@ class EmbreeRenderer final : public Renderer {
   explicit EmbreeRenderer(const Scene& scene) : scene_(scene), rays_(scene) {}
 
   Rendering Render(const View& view, bool with_colour) override {
-    if (with_colour && !lit_) {
-      lit_.emplace(scene_, rays_);
+    if (!with_colour) {
+      return Canvas(scene_, rays_, nullptr, view).Draw();
     }
-    Rendering rendering = Canvas(rays_, with_colour ? &*lit_ : nullptr, view).Draw();
-    if (with_colour) {
-      AddReflections(*lit_, view, rendering);
-    }
-    return rendering;
+    const LitView lit(lit_ ? *lit_ : lit_.emplace(scene_, rays_), view);
+    return Canvas(scene_, rays_, &lit, view).Draw();
+  }
+
+  cv::Mat1f RenderGrey(const View& view) override {
+    const Radiance radiance = Render(view, /*with_colour=*/true).radiance;
+    return (radiance[0] + radiance[1] + radiance[2]) / 3;
   }
 
  private:

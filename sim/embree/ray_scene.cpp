@@ -89,6 +89,16 @@ Eigen::AlignedBox3f BoundsOfHierarchy(RTCScene scene) {
 RayScene::RayScene(const Scene& scene) : scene_(NewRobustScene()) {
   for (unsigned index = 0; index < scene.objects.size(); ++index) {
     const Object& object = scene.objects[index];
+    for (unsigned k = 0; const ReliefPatch& patch : object.patches) {
+      const Eigen::Affine3f world_from_mesh = patch.world_from_mesh.cast<float>();
+      GiveGeometry(scene_.get(), NewInstance(SharedHierarchyOf(patch.mesh).get(), world_from_mesh),
+                   scene.objects.size() + patches_.size());
+      patches_.push_back({world_from_mesh.inverse(), index, k++});
+    }
+    if (!object.patches.empty()) {
+      instances_.resize(scene.objects.size());
+      continue;
+    }
     if (!object.world_from_mesh) {
       GiveGeometry(scene_.get(), NewTriangles(*object.mesh), index);
       continue;
@@ -103,11 +113,40 @@ RayScene::RayScene(const Scene& scene) : scene_(NewRobustScene()) {
   BuildHierarchy(scene_.get());
 }
 
+void RayScene::ResolvePatchHit(const Patch& patch, int lane, RayPacket& packet) {
+  const RTCRay16& ray = packet.ray;
+  const Eigen::Vector3f direction(ray.dir_x[lane], ray.dir_y[lane], ray.dir_z[lane]);
+  const Eigen::Vector3f p =
+      patch.mesh_from_world * (Eigen::Vector3f(ray.org_x[lane], ray.org_y[lane], ray.org_z[lane]) +
+                               ray.tfar[lane] * direction);
+  const bool second = p.y() > p.x();
+  RTCHit16& hit = packet.hit;
+  hit.geomID[lane] = patch.object;
+  hit.primID[lane] = 2 * patch.index + (second ? 1 : 0);
+  hit.u[lane] = second ? p.x() : p.x() - p.y();
+  hit.v[lane] = second ? p.y() - p.x() : p.y();
+  packet.height_m[lane] = p.z();
+
+  // A blade has two fronts, and like all the relief it is lit from above.
+  Eigen::Vector3f normal =
+      (patch.mesh_from_world.linear().transpose() * packet.FaceNormal(lane)).normalized();
+  normal *= normal.dot(direction) > 0 ? -1 : 1;
+  hit.Ng_x[lane] = normal.x();
+  hit.Ng_y[lane] = normal.y();
+  hit.Ng_z[lane] = std::max(normal.z(), 0.25F);
+}
+
 // Embree reports a hit on an instance in the terms of the shared mesh.
 void RayScene::ResolveInstanceHits(RayPacket& packet) const {
   RTCHit16& hit = packet.hit;
+  packet.height_m = {};
   for (int lane = 0; lane < kPacketSize; ++lane) {
-    if (packet.Hit(lane) && hit.instID[0][lane] != RTC_INVALID_GEOMETRY_ID) {
+    if (!packet.Hit(lane) || hit.instID[0][lane] == RTC_INVALID_GEOMETRY_ID) {
+      continue;
+    }
+    if (hit.instID[0][lane] >= instances_.size()) {
+      ResolvePatchHit(patches_[hit.instID[0][lane] - instances_.size()], lane, packet);
+    } else {
       hit.geomID[lane] = hit.instID[0][lane];
       const Eigen::Vector3f normal =
           (instances_[hit.geomID[lane]].world_from_mesh * packet.FaceNormal(lane)).normalized();

@@ -36,6 +36,9 @@ struct RayPacket : RTCRayHit16 {
   [[nodiscard]] Eigen::Vector3f FaceNormal(int lane) const {
     return {hit.Ng_x[lane], hit.Ng_y[lane], hit.Ng_z[lane]};
   }
+
+  // Of a hit on a relief, from its mean level. It is set only in a scene that has one.
+  Lanewise<float> height_m;
 };
 
 template <typename T>
@@ -49,7 +52,8 @@ void CopyBuffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
 enum class Coherence : bool { kScattered, kTogether };
 
 // A scene's triangles in Embree, watertight. A hit's `geomID` is its index in `Scene::objects`.
-// Shared meshes are built once and instanced, but their hits read like any other.
+// Shared meshes are built once and instanced, but their hits read like any other. A hit on a
+// relief reads as one on the mesh that carries it, straight below or above.
 class RayScene {
  public:
   explicit RayScene(const Scene& scene);
@@ -70,10 +74,18 @@ class RayScene {
     Eigen::AlignedBox3f bounds;
   };
 
+  struct Patch {
+    Eigen::Affine3f mesh_from_world;
+    unsigned object = 0;
+    unsigned index = 0;
+  };
+
   void ResolveInstanceHits(RayPacket& packet) const;
+  static void ResolvePatchHit(const Patch& patch, int lane, RayPacket& packet);
 
   std::shared_ptr<RTCSceneTy> scene_;
   std::vector<Instance> instances_;  // By object. Empty if the scene has none.
+  std::vector<Patch> patches_;       // Their geometries are numbered on from the objects.
 };
 
 }  // namespace stepbench

@@ -35,8 +35,10 @@ Eigen::Vector2f FacetSlope(int lane) {
 // averages the sixteen. That blurs as a rough coat does, more with distance, and has no noise.
 class Mirror {
  public:
-  Mirror(const LitScene& lit, const View& view, Rendering& rendering)
-      : lit_(lit),
+  Mirror(const LitView& lit, const View& view, const Coats& coats, Rendering& rendering)
+      : lit_view_(lit),
+        lit_(lit.lit),
+        coats_(coats),
         rendering_(rendering),
         rays_(RaysOf(view.camera)),
         world_from_camera_(view.world_from_camera.cast<float>()),
@@ -102,23 +104,29 @@ class Mirror {
       const cv::Point pixel = pixel_of(lane);
       const Material& material = *GlossyAt(pixel);
       const Eigen::Vector3f in = direction_of(pixel).normalized();
-      const Eigen::Vector2f slope = material.roughness * slopes_[lane];
-      const Eigen::Vector3f facet = (up + Eigen::Vector3f(slope.x(), slope.y(), 0)).normalized();
+      const float matt = coats_[2](pixel);
+      const Eigen::Vector3f normal =
+          (up + Eigen::Vector3f(coats_[0](pixel), coats_[1](pixel), 0)).normalized();
+      const Eigen::Vector2f slope =
+          std::lerp(material.roughness, Finish::kMattRoughness, Square(matt)) * slopes_[lane];
+      const Eigen::Vector3f facet = (normal + Eigen::Vector3f(slope.x(), slope.y(), 0)).normalized();
       Eigen::Vector3f out = in - 2 * in.dot(facet) * facet;
       out -= 2 * std::min(out.dot(up), 0.0F) * up;  // What would enter the floor bounces again.
       packet.Set(lane, point_of(pixel) + 2e-4F * up, out);
-      share_(pixel) = material.gloss * Fresnel(std::abs(in.dot(up)));
+      share_(pixel) = material.gloss * (1 - matt) * Fresnel(std::max(-in.dot(normal), std::abs(in.dot(up))));
     }
     lit_.rays.Intersect(packet, Coherence::kScattered);
     Shades shades;
-    Shade(lit_, facets, packet, spacing_, shades);
+    Shade(lit_view_, facets, packet, spacing_, shades);
     for (const int lane : lanes) {
       seen_(pixel_of(lane)) = {shades.radiance[0][lane], shades.radiance[1][lane],
                                shades.radiance[2][lane], 1};
     }
   }
 
+  const LitView& lit_view_;
   const LitScene& lit_;
+  const Coats& coats_;
   Rendering& rendering_;
   std::shared_ptr<const PixelRays> rays_;
   Eigen::Isometry3f world_from_camera_;
@@ -130,10 +138,10 @@ class Mirror {
 
 }  // namespace
 
-void AddReflections(const LitScene& lit, const View& view, Rendering& rendering) {
-  if (std::ranges::any_of(lit.scene.objects,
-                          [](const Object& object) { return object.material.gloss > 0; })) {
-    Mirror(lit, view, rendering).Apply();
+void AddReflections(const LitView& lit, const View& view, const Coats& coats,
+                    Rendering& rendering) {
+  if (lit.lit.glossy) {
+    Mirror(lit, view, coats, rendering).Apply();
   }
 }
 

@@ -3,9 +3,23 @@
 namespace stepbench {
 
 LitScene::LitScene(const Scene& unlit, const RayScene& traced)
-    : scene(unlit), rays(traced), ambient(BakeAmbientLight(unlit, traced)) {
+    : scene(unlit),
+      rays(traced),
+      ambient(BakeAmbientLight(unlit, traced)),
+      clouds(PyramidOf(unlit.lighting.skyscape.clouds)) {
   for (const Object& object : scene.objects) {
-    textures.push_back(object.material.texture ? PyramidOf(object.material.texture) : nullptr);
+    const Material& material = object.material;
+    Look& look = looks.emplace_back(PyramidOf(material.texture), PyramidOf(material.finish));
+    if (look.finish) {
+      look.texture_axes = object.mesh->TextureAxes();
+    }
+    glossy = glossy || material.gloss > 0;
+  }
+}
+
+LitView::LitView(const LitScene& scene, const View& view) : lit(scene) {
+  for (const Torch& torch : view.torches) {
+    torches.emplace_back(torch, PyramidOf(torch.slide));
   }
 }
 

@@ -6,8 +6,16 @@
 #include "sim/embree/ambient.h"
 #include "sim/embree/ray_scene.h"
 #include "sim/embree/texture_pyramid.h"
+#include "sim/renderer.h"
 
 namespace stepbench {
+
+// A material, made ready for vector code.
+struct Look {
+  std::shared_ptr<const TexturePyramid> texture;  // Either may be null.
+  std::shared_ptr<const TexturePyramid> finish;
+  std::array<Eigen::Vector3f, 2> texture_axes;  // Set with a finish.
+};
 
 // A scene with all that colour needs and depth does not.
 struct LitScene {
@@ -16,7 +24,17 @@ struct LitScene {
   const Scene& scene;
   const RayScene& rays;
   AmbientLight ambient;
-  std::vector<std::shared_ptr<const TexturePyramid>> textures;  // One for each object, or null.
+  std::vector<Look> looks;  // One for each object.
+  std::shared_ptr<const TexturePyramid> clouds;
+  bool glossy = false;  // Whether anything is.
+};
+
+// A lit scene, and the lights that one view brings to it.
+struct LitView {
+  LitView(const LitScene& scene, const View& view);
+
+  const LitScene& lit;
+  std::vector<std::pair<Torch, std::shared_ptr<const TexturePyramid>>> torches;  // With slides.
 };
 
 // What varies linearly over one triangle.
@@ -58,10 +76,11 @@ using RaySpacing = std::array<Eigen::Vector3f, 2>;
 struct Shades {
   std::array<Lanewise<float>, 3> radiance;
   Lanewise<float> light;  // Green light before the texture: it jumps at creases and shadows.
+  std::array<Lanewise<float>, 3> coat;  // What a finish adds to the normal's x and y; and its matt.
 };
 
 // Shades a packet that has been intersected.
-void Shade(const LitScene& lit, FacetCache& facets, const RayPacket& packet,
+void Shade(const LitView& view, FacetCache& facets, const RayPacket& packet,
            const RaySpacing& spacing, Shades& shades);
 
 }  // namespace stepbench

@@ -1,6 +1,7 @@
 // Shades 16 rays at a time, one ray to a lane.
 
 #include "core/simd.h"
+#include "scenes/rough/relief.h"
 #include "sim/embree/shading.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -167,6 +168,7 @@ struct Hits {
   Floats3 normal;       // Smooth, and on the same side.
   Floats3 ambient;
   Footprint footprint;
+  Floats width2_m2;  // The square of a pixel's width there.
 };
 
 HWY_INLINE Hits Interpolate(FacetCache& facets, const RayPacket& packet, const RaySpacing& spacing,
@@ -179,6 +181,7 @@ HWY_INLINE Hits Interpolate(FacetCache& facets, const RayPacket& packet, const R
   const Floats distance = hn::IfThenElseZero(hits.hit, hn::Load(kF, ray.tfar + first));
   hits.position =
       AddScaled(Load3(ray.org_x, ray.org_y, ray.org_z, first), distance, hits.direction);
+  hits.width2_m2 = distance * distance * All(spacing[0].squaredNorm());
 
   // Where the neighbouring rays meet the triangle's plane (Igehy's ray differentials).
   const Floats3 face = Load3(hit.Ng_x, hit.Ng_y, hit.Ng_z, first);
@@ -228,17 +231,98 @@ HWY_INLINE Hits Interpolate(FacetCache& facets, const RayPacket& packet, const R
   return hits;
 }
 
-// Aims rays at the key light, and returns the share of it that each point gets if it is not
-// blocked.
-HWY_INLINE Floats AimAtKeyLight(const Lighting& lighting, const Hits& hits, int first,
-                                RTCRay16& shadow) {
+// A light's direction over the square of its distance, which a normal turns into a share of it.
+HWY_INLINE Floats3 Falloff(const Floats3& to_light) {
+  const Floats distance2 = Dot(to_light, to_light);
+  const Floats scale = All(1) / (distance2 * hn::Sqrt(distance2) + All(1e-12F));
+  return {scale * to_light[0], scale * to_light[1], scale * to_light[2]};
+}
+
+// What the materials make of the points.
+struct Surfaces {
+  Floats3 albedo;
+  Floats3 emission;
+  Floats3 normal;  // With the finish.
+  Floats matt;
+  Floats openness;  // The share of the light that a relief lets reach them.
+  Floats buried_m;  // Under the top of a relief.
+};
+
+HWY_INLINE void ApplyFinish(const Look& look, const Material& material, const Hits& hits,
+                            Mask same, Surfaces& surfaces) {
+  const Floats3 texel = Filter(*look.finish, hits.footprint, same);
+  Floats3 normal = hits.normal;
+  for (int k = 0; k < 2; ++k) {
+    const Floats fall = texel[k] * All(2 * Finish::kSteepest / TexturePyramid::kMaxima[k]) -
+                        All(Finish::kSteepest);
+    normal = AddScaled(normal, fall, All(look.texture_axes[k]));
+  }
+  const Floats scale = All(1) / hn::Sqrt(Dot(normal, normal) + All(1e-12F));
+  for (int c = 0; c < 3; ++c) {
+    surfaces.normal[c] = hn::IfThenElse(same, scale * normal[c], surfaces.normal[c]);
+  }
+  const Floats matt = hn::Min(texel[2] * All(material.matt / TexturePyramid::kMaxima[2]), All(1));
+  surfaces.matt = hn::IfThenElse(same, matt, surfaces.matt);
+}
+
+// Hollows are darker. Where a pixel spans many of them, that averages out.
+HWY_INLINE void ApplyRelief(const Relief& relief, const Hits& hits, Floats height_m, Mask same,
+                            Surfaces& surfaces) {
+  constexpr float kGrainM = 0.004F;
+  const Floats resolved = All(1) / (All(1) + hits.width2_m2 * All(1 / (kGrainM * kGrainM)));
+  const Floats dimming = All(relief.dimming_per_m()) * (All(relief.high_m() / 3) - height_m);
+  surfaces.openness =
+      hn::IfThenElse(same, hn::Max(All(1) - resolved * dimming, All(0.2F)), surfaces.openness);
+  surfaces.buried_m = hn::IfThenElse(same, All(relief.high_m()) - height_m, surfaces.buried_m);
+}
+
+// One pass for each different object.
+HWY_INLINE Surfaces LookUpMaterials(const LitScene& lit, const Hits& hits, const RayPacket& packet,
+                                    int first) {
+  const unsigned* objects = packet.hit.geomID + first;
+  const Floats3 black = {All(0), All(0), All(0)};
+  Surfaces surfaces = {black, black, hits.normal, All(0), All(1), All(0)};
+  for (Mask left = hits.hit; !hn::AllFalse(kF, left);) {
+    const unsigned index = objects[hn::FindFirstTrue(kF, left)];
+    const Mask same = Equal(objects, index);
+    const Object& object = lit.scene.objects[index];
+    const Material& material = object.material;
+    const Look& look = lit.looks[index];
+    Floats3 albedo = All(material.Offset());
+    if (look.texture) {
+      const Floats3 texel = Filter(*look.texture, hits.footprint, same);
+      const Rgb gain = material.Gain();
+      for (int c = 0; c < 3; ++c) {
+        albedo[c] += All(gain[c] / TexturePyramid::kMaxima[c]) * texel[c];
+      }
+    }
+    for (int c = 0; c < 3; ++c) {
+      surfaces.albedo[c] =
+          hn::IfThenElse(same, hn::Clamp(albedo[c], All(0), All(1)), surfaces.albedo[c]);
+      surfaces.emission[c] = hn::IfThenElse(same, All(material.emission[c]), surfaces.emission[c]);
+    }
+    if (look.finish) {
+      ApplyFinish(look, material, hits, same, surfaces);
+    }
+    if (!object.patches.empty()) {
+      ApplyRelief(*material.relief, hits, hn::Load(kF, packet.height_m.data() + first), same,
+                  surfaces);
+    }
+    left = hn::AndNot(same, left);
+  }
+  return surfaces;
+}
+
+// Aims rays at the key light, and returns its `Falloff`. A relief's own shadows would be specks
+// finer than a pixel, so its rays start from its top.
+HWY_INLINE Floats3 AimAtKeyLight(const Lighting& lighting, const Hits& hits,
+                                 const Surfaces& surfaces, int first, RTCRay16& shadow) {
   constexpr float kClearanceM = 2e-4F;
   const Eigen::Vector4f& key = lighting.key_position;
-  const Floats3 origin = AddScaled(hits.position, All(kClearanceM), hits.face_normal);
+  Floats3 origin = AddScaled(hits.position, All(kClearanceM), hits.face_normal);
+  origin[2] += surfaces.buried_m;
   const Floats3 to_key = AddScaled(All(key.head<3>()), All(-key.w()), origin);
-  const Floats distance2 = Dot(to_key, to_key);
-  const Floats share = Dot(hits.normal, to_key) / (distance2 * hn::Sqrt(distance2));
-  const Mask lit = hn::And(hits.hit, share > All(0));
+  const Mask lit = hn::And(hits.hit, Dot(hits.normal, to_key) > All(0));
   const std::array origins = {shadow.org_x, shadow.org_y, shadow.org_z};
   const std::array directions = {shadow.dir_x, shadow.dir_y, shadow.dir_z};
   for (int c = 0; c < 3; ++c) {
@@ -246,66 +330,106 @@ HWY_INLINE Floats AimAtKeyLight(const Lighting& lighting, const Hits& hits, int 
     hn::Store(hn::IfThenElse(lit, to_key[c], All(1)), kF, directions[c] + first);
   }
   hn::Store(hn::IfThenElse(lit, All(1 / key.w()), All(-1)), kF, shadow.tfar + first);
-  return share;
+  return Falloff(to_key);
 }
 
-HWY_INLINE Floats3 SkyRadiance(const Lighting& lighting, const Floats3& direction) {
-  const Floats height = hn::Max(direction[2], All(0)) / hn::Sqrt(Dot(direction, direction));
-  return AddScaled(All(lighting.horizon), height, All(lighting.zenith - lighting.horizon));
+// One bilinear sample of the largest level.
+HWY_INLINE Floats3 Sample(const TexturePyramid& pyramid, const std::array<Floats, 2>& at,
+                          Mask wanted) {
+  Floats3 sum = {All(0), All(0), All(0)};
+  AddTaps(pyramid, hn::Zero(kI),
+          {hn::IfThenElseZero(wanted, at[0]), hn::IfThenElseZero(wanted, at[1])}, {All(0), All(0)},
+          All(1), hn::IfThenElseZero(wanted, All(1)), sum);
+  return sum;
 }
 
-// One pass for each different object.
-HWY_INLINE Floats3 SurfaceRadiance(const LitScene& lit, const Hits& hits, const unsigned* objects,
-                                   const Floats3& light) {
-  Floats3 radiance = SkyRadiance(lit.scene.lighting, hits.direction);
-  for (Mask left = hits.hit; !hn::AllFalse(kF, left);) {
-    const unsigned object = objects[hn::FindFirstTrue(kF, left)];
-    const Mask same = Equal(objects, object);
-    const Material& material = lit.scene.objects[object].material;
-    Floats3 albedo = All(material.Offset());
-    if (const TexturePyramid* pyramid = lit.textures[object].get()) {
-      const Floats3 texel = Filter(*pyramid, hits.footprint, same);
-      const Rgb gain = material.Gain();
-      for (int c = 0; c < 3; ++c) {
-        albedo[c] += All(gain[c] / TexturePyramid::kMaxima[c]) * texel[c];
-      }
-    }
-    for (int c = 0; c < 3; ++c) {
-      const Floats reflected = hn::Clamp(albedo[c], All(0), All(1)) * light[c];
-      radiance[c] = hn::IfThenElse(same, reflected + All(material.emission[c]), radiance[c]);
-    }
-    left = hn::AndNot(same, left);
+HWY_INLINE Floats TorchLight(const Torch& torch, const TexturePyramid* slide, const Hits& hits,
+                             const Floats3& normal) {
+  const Floats3 to_torch = AddScaled(All(torch.world_from_torch.translation()), All(-1), hits.position);
+  const auto along = [&](int axis) HWY_ATTR {
+    return Dot(All(-torch.world_from_torch.linear().col(axis)), to_torch);
+  };
+  const Floats ahead = along(2);
+  const auto rim = static_cast<float>(std::cos(Torch::kBeamRad));
+  const Floats cosine = ahead / hn::Sqrt(Dot(to_torch, to_torch) + All(1e-12F));
+  const Floats inside = hn::Max((cosine - All(rim)) * All(1 / (1 - rim)), All(0));
+  Floats light = All(torch.strength) * inside * inside * (All(3) - inside - inside) *
+                 hn::Max(Dot(normal, Falloff(to_torch)), All(0));
+  if (slide != nullptr) {
+    const Floats scale = All(1 / torch.slide_span) / ahead;
+    const Floats3 texel = Sample(*slide, {along(0) * scale, along(1) * scale}, light > All(0));
+    light *= Dot(texel, All(torch.weights / Eigen::Array3i(TexturePyramid::kMaxima.data()).cast<float>()));
   }
-  return radiance;
+  return light;
+}
+
+HWY_INLINE Floats3 SkyRadiance(const LitScene& lit, const Floats3& direction, Mask wanted) {
+  const Lighting& lighting = lit.scene.lighting;
+  const Skyscape& skyscape = lighting.skyscape;
+  const Floats to_unit = All(1) / hn::Sqrt(Dot(direction, direction));
+  const Floats height = hn::Max(direction[2], All(0)) * to_unit;
+  Floats3 sky = AddScaled(All(lighting.horizon), height, All(lighting.zenith - lighting.horizon));
+  if (lit.clouds) {
+    const Floats scale = All(Skyscape::kScale) * to_unit / (height + All(Skyscape::kDome));
+    const Floats thickness = Sample(*lit.clouds, {direction[0] * scale, direction[1] * scale}, wanted)[1] *
+                             All(1.0F / TexturePyramid::kMaxima[1]);
+    const Floats covered =
+        hn::Clamp(All(Skyscape::kEdge) * (thickness + All(skyscape.cover - 1)), All(0), All(1));
+    sky = AddScaled(sky, covered, AddScaled(All(skyscape.cloud), All(-1), sky));
+  }
+  const Floats angle2 = All(2) - All(2) * to_unit * Dot(direction, All(skyscape.to_sun));
+  const Floats width2 = All(skyscape.aureole_rad * skyscape.aureole_rad);
+  return AddScaled(sky, width2 / (width2 + hn::Max(angle2, All(0))), All(skyscape.aureole));
 }
 
 }  // namespace
 
-void ShadePacket(const LitScene& lit, FacetCache& facets, const RayPacket& packet,
+void ShadePacket(const LitView& view, FacetCache& facets, const RayPacket& packet,
                  const RaySpacing& spacing, Shades& shades) {
   constexpr int kLanes = hn::MaxLanes(kF);
   constexpr int kVectors = kPacketSize / kLanes;
+  const LitScene& lit = view.lit;
   const Lighting& lighting = lit.scene.lighting;
 
   std::array<Hits, kVectors> hits;
-  std::array<Floats, kVectors> key_share;
+  std::array<Surfaces, kVectors> surfaces;
+  std::array<Floats3, kVectors> key_falloff;
   RayPacket shadow;
   for (int i = 0; i < kVectors; ++i) {
     hits[i] = Interpolate(facets, packet, spacing, i * kLanes);
-    key_share[i] = AimAtKeyLight(lighting, hits[i], i * kLanes, shadow.ray);
+    surfaces[i] = LookUpMaterials(lit, hits[i], packet, i * kLanes);
+    key_falloff[i] = AimAtKeyLight(lighting, hits[i], surfaces[i], i * kLanes, shadow.ray);
   }
-  lit.rays.Occlude(shadow, Coherence::kTogether);
+  if (!lighting.key.isZero()) {
+    lit.rays.Occlude(shadow, Coherence::kTogether);
+  }
 
   for (int i = 0; i < kVectors; ++i) {
     const int first = i * kLanes;
+    const Hits& hit = hits[i];
+    const Surfaces& surface = surfaces[i];
     const Mask unblocked = hn::Load(kF, shadow.ray.tfar + first) >= All(0);
-    const Floats3 light =
-        AddScaled(hits[i].ambient, hn::IfThenElseZero(unblocked, key_share[i]), All(lighting.key));
-    const Floats3 radiance = SurfaceRadiance(lit, hits[i], packet.hit.geomID + first, light);
-    hn::Store(light[1], kF, shades.light.data() + first);
-    for (int c = 0; c < 3; ++c) {
-      hn::Store(radiance[c], kF, shades.radiance[c].data() + first);
+    const auto key_share = [&](const Floats3& normal) HWY_ATTR {
+      return hn::IfThenElseZero(unblocked, hn::Max(Dot(normal, key_falloff[i]), All(0)));
+    };
+    Floats carried = All(0);
+    for (const auto& [torch, slide] : view.torches) {
+      carried += TorchLight(torch, slide.get(), hit, surface.normal);
     }
+    // A facet that a finish has tilted trades some of the sky for the darker ground.
+    const Floats skyward = All(0.3F) + All(0.7F) * Dot(surface.normal, hit.normal);
+    const Floats key = key_share(surface.normal);
+    const Floats3 sky = hn::AllTrue(kF, hit.hit) ? surface.emission : SkyRadiance(lit, hit.direction, hn::Not(hit.hit));
+    for (int c = 0; c < 3; ++c) {
+      const Floats light =
+          surface.openness * (skyward * hit.ambient[c] + key * All(lighting.key[c])) + carried;
+      hn::Store(hn::IfThenElse(hit.hit, surface.albedo[c] * light + surface.emission[c], sky[c]), kF,
+                shades.radiance[c].data() + first);
+      hn::Store(c < 2 ? surface.normal[c] - hit.normal[c] : surface.matt, kF,
+                shades.coat[c].data() + first);
+    }
+    hn::Store(hit.ambient[1] + key_share(hit.normal) * All(lighting.key[1]), kF,
+              shades.light.data() + first);
   }
 }
 
@@ -317,9 +441,9 @@ namespace stepbench {
 
 HWY_EXPORT(ShadePacket);
 
-void Shade(const LitScene& lit, FacetCache& facets, const RayPacket& packet,
+void Shade(const LitView& view, FacetCache& facets, const RayPacket& packet,
            const RaySpacing& spacing, Shades& shades) {
-  HWY_DYNAMIC_DISPATCH(ShadePacket)(lit, facets, packet, spacing, shades);
+  HWY_DYNAMIC_DISPATCH(ShadePacket)(view, facets, packet, spacing, shades);
 }
 
 }  // namespace stepbench

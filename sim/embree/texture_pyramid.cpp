@@ -44,7 +44,7 @@ TexturePyramid BuildPyramid(const Texture& texture) {
 
 std::shared_ptr<const TexturePyramid> PyramidOf(const std::shared_ptr<const Texture>& texture) {
   static Cache<std::shared_ptr<const Texture>, TexturePyramid> cache(/*capacity=*/512);
-  return cache.Get(texture, [&] { return BuildPyramid(*texture); });
+  return texture ? cache.Get(texture, [&] { return BuildPyramid(*texture); }) : nullptr;
 }
 
 }  // namespace stepbench

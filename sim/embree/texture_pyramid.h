@@ -24,7 +24,7 @@ struct TexturePyramid {
   std::vector<std::int32_t> texels;
 };
 
-// Made once for each texture, and shared.
+// Made once for each texture, and shared. It is null if the texture is.
 [[nodiscard]] std::shared_ptr<const TexturePyramid> PyramidOf(
     const std::shared_ptr<const Texture>& texture);
 
