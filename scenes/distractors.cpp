@@ -102,7 +102,8 @@ void AddPuddle(Approach& a) {
                  .colour = Wetted(a.floor, 1 - a.site.wetness()).colour,
                  .contrast = a.floor.contrast};
   if (a.floor.relief) {
-    water.contrast = 0;
+    water.texture = TextureOf(Pattern::kConcrete);  // Silt.
+    water.colour = Rgb(0.5F, 0.43F, 0.32F) * (0.1F + water.colour.mean());
   } else if (a.floor.gloss == 0) {
     a.ground.AddFilm(pool(1.08, 0), water);
   }
@@ -199,11 +200,13 @@ const Distractor* ChooseDistractor(const Site& site, bool maybe_none, Random& ra
   return likely[random.Fork("field").Below(static_cast<int>(likely.size()))];
 }
 
-void NoteApproach(Site& site, const Material& floor, std::string_view look_alike) {
+void NoteApproach(Site& site, const Material& floor, Value look_alike) {
   site.Note("floor", {floor.name});
   site.Note("gloss", {std::round(100.0 * floor.gloss) / 100});
-  site.Note("look_alike", {std::string(look_alike)});
-  site.scene.ground_rms_m = floor.relief ? floor.relief->rms_m() : 0;
+  site.Note("look_alike", std::move(look_alike));
+  const Relief* relief = floor.relief.get();
+  site.Note("relief_m", {relief ? std::round(1e4 * (relief->high_m() - relief->low_m())) / 1e4 : 0});
+  site.scene.ground_rms_m = relief ? relief->rms_m() : 0;
 }
 
 }  // namespace
@@ -226,7 +229,7 @@ GroundProfile LayApproach(Site& site, const Material& floor, double end_m,
   // Beside an edge that runs along the way there is no room for one.
   const bool laid = chosen != kDistractors.end() && std::abs(camera.y()) < 2.5 * -camera.x() &&
       x_m > camera.x();
-  NoteApproach(site, floor, laid ? chosen->name : "none");
+  NoteApproach(site, floor, {std::string(laid ? chosen->name : "none")});
   if (laid) {
     Approach approach{
         site, ground, floor, random, options.distance_m / 10, x_m, x_m / camera.x() * camera.y()};
@@ -238,7 +241,7 @@ GroundProfile LayApproach(Site& site, const Material& floor, double end_m,
 
 GroundProfile LayDrive(Site& site, const Floors& floors, double spacing_m) {
   GroundProfile ground(site, {});
-  std::string_view met = "none";
+  Value::List met;
   const Eigen::Vector2d camera = site.camera();
   const int count = static_cast<int>(-camera.x() / spacing_m);
   for (int i = 1; i <= count; ++i) {
@@ -251,12 +254,14 @@ GroundProfile LayDrive(Site& site, const Floors& floors, double spacing_m) {
       const double y_m = x_m / camera.x() * camera.y();
       Approach approach{site, ground, floor, random, spacing_m / 10, x_m, y_m};
       chosen->add(approach);
-      met = met == "none" || met == chosen->name ? chosen->name : "several";
+      if (const Value name{std::string(chosen->name)}; std::ranges::count(met, name) == 0) {
+        met.push_back(name);
+      }
     }
     ground.LevelTo(camera.x() + i * spacing_m, floor);
   }
   ground.LevelTo(0, floors.far);
-  NoteApproach(site, floors.near, met);
+  NoteApproach(site, floors.near, {met});
   site.Note("floor_beyond", {floors.far.name});
   return ground;
 }

@@ -33,7 +33,7 @@ Pattern FieldPattern(const Site& site, Pattern usual, Random& random) {
     return random.Pick({usual, usual, usual, usual, usual, usual, kVinyl, kMat});
   }
   if (site.place() == "park") {
-    return random.Pick({usual, kGrass, kGrass, kGravel, kGravel});
+    return random.Pick({usual, usual, kGrass, kGravel, kGravel});
   }
   return random.Chance(0.55) ? usual
                              : random.Pick({kCobbles, kCobbles, kCobbles, kGravel, kGrass, kTactile});

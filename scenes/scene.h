@@ -47,6 +47,7 @@ struct Object {
   // stands for its triangles 2k and 2k + 1, which are those of a `Sheet` of one cell.
   std::vector<ReliefPatch> patches;
   Thread thread;
+  bool foliage = false;  // Mostly edges and gaps, on which a renderer may skimp.
 };
 
 // What a camera sees of the sky besides its gradient. It is too slight to light the scene.

@@ -21,6 +21,8 @@ struct AutoExposure {
 
   // Brings the mean to mid grey, as far as it can. `lux` is what a radiance of 1 is worth.
   [[nodiscard]] Setting Meter(const cv::Mat1f& radiance, double lux, Photosites sensor) const;
+
+  bool operator==(const AutoExposure&) const = default;
 };
 
 }  // namespace stepbench

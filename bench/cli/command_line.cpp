@@ -211,7 +211,7 @@ class Grammar {
     AddSuite(preview);
     preview.add_option("--count", preview_.count, "Frames on the sheet (24)");
     preview.add_option("--show", preview_.show,
-                       "What to draw: colour (the default), depth or truth");
+                       "What to draw: colour (the default), depth, truth or infrared");
     AddOutput(preview, "A .png or .jpg file");
   }
 
@@ -241,9 +241,9 @@ class Grammar {
                  "The images are rectified, so the calibration's P describes them");
     sub.add_option("--depth-scale", recording.depth_scale, "Depth units a metre: 1000 for mm");
     sub.add_option("--mount", recording.mount,
-                   "HEIGHT_M,PITCH_DOWN_DEG[,FORWARD_M[,ROLL_DEG]] (found from the floor)")
+                   "HEIGHT_M,PITCH_DOWN_DEG[,FORWARD_M[,ROLL_DEG[,YAW_DEG]]] (found from the floor)")
         ->delimiter(',')
-        ->expected(1, 4)
+        ->expected(1, 5)
         ->allow_extra_args(false);
 
     AddFrameTimes(sub, recording);

@@ -71,6 +71,7 @@ ExitStatus Terminal::Print(const RunResult& result) const {
   if (result.tables.empty() || result.summary->HasCaveats() || result.failed_frames) {
     Print(SummaryTable(*result.summary));
   }
+  Print(NotCoveredText(*result.summary));
   const ExitStatus times = result.times ? Print(*result.times) : kFine;
   PrintReportPath(result.folder / "report.html");
   return result.failed_frames ? kIncomplete : times;

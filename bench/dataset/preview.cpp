@@ -6,12 +6,13 @@
 #include "bench/progress.h"
 #include "bench/scoring/overlay.h"
 #include "core/io/image_file.h"
+#include "sim/simulation.h"
 
 namespace stepbench {
 namespace {
 
 constexpr int kCellPx = 320;
-constexpr int kCaptionPx = 18;
+constexpr int kCaptionPx = 16;
 
 // Takes experiments in turn. Within one, both the trial and the condition change from cell to cell.
 std::vector<TrialSpec> SheetTrials(const Suite& suite, int count) {
@@ -31,14 +32,39 @@ std::vector<TrialSpec> SheetTrials(const Suite& suite, int count) {
   return specs;
 }
 
+cv::Mat3b LeftInfrared(StagedTrial& trial, const Setup& setup, int frame) {
+  auto* simulation = dynamic_cast<Simulation*>(&trial);
+  if (simulation == nullptr || !setup.world.rig.depth.stereo) {
+    throw InputError("--show infrared needs a rig with rig.depth_sensor.method = \"stereo\".");
+  }
+  cv::Mat3b picture;
+  cv::cvtColor(simulation->Infrared(frame).left, picture, cv::COLOR_GRAY2BGR);
+  return picture;
+}
+
+// "park, wet gravel, dusk, leaves"
+std::string DrawnCaption(const Condition& drawn) {
+  const auto of = [&](std::string_view key) {
+    const auto found = std::ranges::find(drawn, key, &Condition::value_type::first);
+    return found != drawn.end() ? found->second : Value{std::string()};
+  };
+  std::vector<std::string> words = {
+      of("place").Text(), (of("wetness").Number() > 0 ? "wet " : "") + of("floor").Text(),
+      of("light").Text(), of("look_alike").Text()};
+  std::erase_if(words, [](const std::string& word) { return word.empty() || word == "none"; });
+  return fmt::to_string(fmt::join(words, ", "));
+}
+
 cv::Mat3b SheetCell(const Suite& suite, const TrialSpec& spec, const std::string& show) {
   const std::unique_ptr<StagedTrial> trial = suite.Stage(spec);
   const SequenceTruth truth = trial->Truth();
   const Capture capture =
-      trial->Read(truth.ExampleFrame(), {.colour = show != "depth", .depth = true}, true);
+      trial->Read(truth.ExampleFrame(), {.colour = show != "depth", .depth = show == "depth"}, true);
   cv::Mat3b picture =
       show == "depth" ? DepthPicture(*capture.frame.depth) : capture.frame.colour->bgr;
-  if (show == "truth") {
+  if (show == "infrared") {
+    picture = LeftInfrared(*trial, suite.SetupOf(spec), truth.ExampleFrame());
+  } else if (show == "truth") {
     picture = DrawScored(picture, cv::Mat1b::zeros(picture.size()),
                          {*capture.truth, truth.tasks.front()});
   }
@@ -49,10 +75,12 @@ cv::Mat3b SheetCell(const Suite& suite, const TrialSpec& spec, const std::string
         key == kHeightKey ? fmt::format("  {:g} cm", 100 * *value.Number()) : "  " + value.Text();
   }
   cv::Mat3b cell;
-  cv::copyMakeBorder(Shrunk(picture, kCellPx), cell, 2, kCaptionPx, 2, 2, cv::BORDER_CONSTANT,
+  cv::copyMakeBorder(Shrunk(picture, kCellPx), cell, 2, 2 * kCaptionPx, 2, 2, cv::BORDER_CONSTANT,
                      cv::Scalar::all(255));
-  cv::putText(cell, caption, {4, cell.rows - 5}, cv::FONT_HERSHEY_SIMPLEX, 0.4, cv::Scalar::all(40),
-              1, cv::LINE_AA);
+  for (int row = cell.rows - 5 - kCaptionPx; const std::string& line : {caption, DrawnCaption(truth.drawn)}) {
+    cv::putText(cell, line, {4, row}, cv::FONT_HERSHEY_SIMPLEX, 0.4, cv::Scalar::all(40), 1, cv::LINE_AA);
+    row += kCaptionPx;
+  }
   return cell;
 }
 
@@ -80,8 +108,8 @@ cv::Mat3b LayOutSheet(const std::vector<cv::Mat3b>& cells) {
 
 int Preview(const PreviewOptions& options, Observer& observer) {
   RequireWithin("--count", options.count, 1, 400);
-  if (options.show != "colour" && options.show != "depth" && options.show != "truth") {
-    throw InputError("--show is {}, but must be colour, depth or truth.", options.show);
+  if (options.show != "colour" && options.show != "depth" && options.show != "truth" && options.show != "infrared") {
+    throw InputError("--show is {}, but must be colour, depth, truth or infrared.", options.show);
   }
   const Suite suite = LoadSuite(options.suite.name, options.suite.overrides);
   const OutputOptions output = OutputOf(options.output, {options.suite});

@@ -96,17 +96,18 @@ Mount SettleMount(const std::vector<double>& given, std::span<const DepthImage> 
   if (!given.empty()) {
     const double forward_m = given.size() > 2 ? given[2] : 0;
     const double roll_deg = given.size() > 3 ? given[3] : 0;
-    if (given.size() < 2 || given.size() > 4 ||
+    const double yaw_deg = given.size() > 4 ? given[4] : 0;
+    if (given.size() < 2 || given.size() > 5 ||
         !(given[0] > 0 && given[0] <= 5 && std::abs(given[1]) <= 90 && std::abs(forward_m) <= 1 &&
-          std::abs(roll_deg) <= 45)) {
+          std::abs(roll_deg) <= 45 && std::abs(yaw_deg) <= 60)) {
       throw InputError(
           "--mount is {}, but must be a height of up to 5 m and a pitch within 90 degrees, and "
-          "perhaps an offset ahead of the axle within 1 m and a roll within 45 degrees.",
+          "perhaps an offset ahead of the axle within 1 m, a roll within 45 degrees and a yaw within 60.",
           fmt::join(given, ","));
     }
     const std::optional<Stance> found = CheckAgainstFloors({given[0], given[1]}, depths, source);
     return {Eigen::Translation3d(forward_m, 0, 0) *
-                BaseFromCamera(given[0], Radians(given[1]), Radians(roll_deg)),
+                BaseFromCamera(given[0], Radians(given[1]), Radians(roll_deg), Radians(yaw_deg)),
             found ? FloorNote(*found) : ""};
   }
   if (depths.empty()) {

@@ -44,9 +44,9 @@ RecordingOptions ConfigureRecordingOptions(Options options) {
   const Setting* mount = options.Peek("mount");
   const auto* numbers = mount != nullptr ? mount->value.As<Value::List>() : nullptr;
   given.mount.resize(
-      mount == nullptr ? 0 : std::clamp<std::size_t>(numbers ? numbers->size() : 0, 2, 4));
+      mount == nullptr ? 0 : std::clamp<std::size_t>(numbers ? numbers->size() : 0, 2, 5));
   options.Numbers("mount", given.mount, {-90, 90},
-                  "Height and pitch down, and perhaps offset ahead and roll; depth shows them");
+                  "Height and pitch down, and perhaps offset ahead, roll and yaw");
   options.Path("odometry", given.odometry, "The robot's poses");
   options.Path("camera_poses", given.camera_poses, "The camera's, in optical axes");
   options.Number("time_offset_s", given.time_offset_s, {-1e10, 1e10},

@@ -47,6 +47,22 @@ void RefuseAxesOfAbsentDetectors(const Setup& setup, const Options& options) {
   }
 }
 
+// A file may hold them, as a fitted rig does, and they serve a sweep that has both methods.
+void RefuseKeysIdleInStereo(const Setup& setup, const Sweep& sweep, const Options& options) {
+  if (!setup.world.rig.depth.stereo || sweep.Varies("rig.depth_sensor.method")) {
+    return;
+  }
+  for (const Declaration& option : options.declarations()) {
+    const Setting* given = options.Peek(option.key);
+    if (given != nullptr && (sweep.Varies(option.key) || given->origin == "--set") &&
+        IsIdleInStereo(option.key)) {
+      options.Refuse(option.key,
+                     "stereo matching makes its own noise and holes. Set keys under "
+                     "rig.depth_sensor.stereo, or rig.depth_sensor.method = \"model\".");
+    }
+  }
+}
+
 // A hazard that is skipped over is a miss. On a floor without one, there would be nothing to count.
 bool CanBeScored(const SequenceTruth& truth) {
   return (truth.skipped_over && truth.has_hazard) ||
@@ -89,6 +105,7 @@ Experiment MakeExperiment(const SettingsFile& file, const Catalogue& catalogue) 
     } else if (NamesRecording(options)) {
       options.Refuse("scene.recording", "must name a recording of a floor without a step.");
     }
+    RefuseKeysIdleInStereo(setup, sweep, options);
     const Condition of_control = setup.paired ? ControlCondition(setup) : condition;
     setup.control_index =
         controls.try_emplace(ConditionText(of_control), controls.size()).first->second;

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/os/parallel.h"
+#include "reports/analysis/coverage.h"
 #include "reports/analysis/outcome.h"
 
 namespace stepbench {
@@ -250,13 +251,16 @@ DetectorSummary SummariseDetector(const RecordGroup& records,
                           .task = first.task,
                           .set_up = experiment.SetUpText(),
                           .rows = std::vector<SummaryRow>(rows.size())};
-  ParallelFor(static_cast<int>(rows.size()) + 1, [&](int job) {
+  ParallelFor(static_cast<int>(rows.size()) + 2, [&](int job) {
     if (job == 0) {
       summary.total = PoolFigures(applicable);
       summary.thresholds = ThresholdsOf(applicable);
       summary.failures = FailuresOf(applicable);
+    } else if (job == 1) {
+      summary.troubles = FindTrouble(applicable);
+      summary.not_covered = NotCovered(records);
     } else {
-      summary.rows[job - 1] = SummariseCondition(rows[job - 1], experiment);
+      summary.rows[job - 2] = SummariseCondition(rows[job - 2], experiment);
     }
   });
   return summary;

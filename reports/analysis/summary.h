@@ -8,6 +8,7 @@
 #include "reports/analysis/drives.h"
 #include "reports/analysis/min_height.h"
 #include "reports/analysis/statistics.h"
+#include "reports/analysis/trouble.h"
 #include "reports/records/record.h"
 
 namespace stepbench {
@@ -80,6 +81,8 @@ struct DetectorSummary {
   PooledFigures total;
   std::vector<AtThreshold> thresholds;
   std::vector<Failure> failures;  // The first ten.
+  std::vector<Trouble> troubles;
+  std::vector<std::string> not_covered;
 
   // Sentences on the trials that did not go as planned, and on rows that are not applicable.
   [[nodiscard]] std::vector<std::string> Caveats() const;

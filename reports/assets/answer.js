@@ -53,7 +53,8 @@ function sentencesOf({totals, rows, heights}) {
     const own = heights.filter(height => height.detector === total.detector);
     const nuisance = hasValue(total.nuisance_rate) ? ` It stops in ` +
       `${Math.round(100 * total.nuisance_rate.value)}% of trials at steps that it should cross.` : '';
-    const remarks = nuisance + total.caveats.map(caveat => ` ${caveat}`).join('');
+    const remarks = nuisance + [...total.troubles.map(({sentence}) => sentence), ...total.caveats]
+      .map(remark => ` ${remark}`).join('');
     return (own.length > 0 ? own.map(heightSentence) : [ratesSentence(total, rows)])
       .map((sentence, i) => i === 0 ? sentence + remarks : sentence);
   });
@@ -72,8 +73,9 @@ function answerSection(experiments) {
     lead && sentences.length > MOST_OPEN_SENTENCES ?
       element('details', {}, element('summary', {}, `All ${sentences.length} results`), lists) :
       lists,
-    experiments.filter(({totals}) => totals[0].set_up).map(({name, totals}) =>
-      element('p', {className: 'set-up'}, `${name} simulates ${totals[0].set_up}.`)));
+    experiments.map(({name, totals: [{set_up, not_covered_sentence}]}) =>
+      element('p', {className: 'set-up'},
+        `${name}${set_up ? ` simulates ${set_up}` : ''}. ${not_covered_sentence}`)));
 }
 
 function failureSection() {

@@ -88,6 +88,25 @@ Json TrialColumns(const std::vector<TrialRecord>& records) {
   return TrialCells(full);
 }
 
+// What they end with.
+Json DrawnCells(const TrialRecord& record) {
+  Json cells = Json::object();
+  for (const auto& [key, value] : record.drawn) {
+    cells["drawn_" + key] = value;
+  }
+  return cells;
+}
+
+Json DrawnColumns(const std::vector<TrialRecord>& records) {
+  Json columns = Json::object();
+  for (const TrialRecord& record : records) {
+    for (const auto& [key, value] : record.drawn) {
+      columns["drawn_" + key] = nullptr;
+    }
+  }
+  return columns;
+}
+
 // Calls `cell(column, value)` for the rest of a line.
 void FrameCells(const TrialRecord& record, const FrameRecord& frame, bool control,
                 const auto& cell) {
@@ -117,8 +136,9 @@ void FrameCells(const TrialRecord& record, const FrameRecord& frame, bool contro
   cell("failure", frame.failure);
 }
 
-std::string FrameLines(const Json& columns, const TrialRecord& record) {
+std::string FrameLines(const Json& columns, const Json& drawn, const TrialRecord& record) {
   const std::string start = CsvLine(columns, TrialCells(record));
+  const std::string end = drawn.empty() ? "\n" : fmt::format(",{}\n", CsvLine(drawn, DrawnCells(record)));
   std::string lines;
   const auto add_cell = [&]<typename T>(std::string_view /*column*/, const T& value) {
     lines += ',';
@@ -132,7 +152,7 @@ std::string FrameLines(const Json& columns, const TrialRecord& record) {
     for (const FrameRecord& frame : control ? record.control_frames : record.frames) {
       lines += start;
       FrameCells(record, frame, control, add_cell);
-      lines += '\n';
+      lines += end;
     }
   }
   return lines;
@@ -167,12 +187,13 @@ std::string FramesCsv(const std::vector<TrialRecord>& records) {
   FrameCells({}, {}, /*control=*/false, [&](std::string_view column, const auto& /*value*/) {
     text += fmt::format(",{}", column);
   });
-  text += '\n';
+  const Json drawn = DrawnColumns(records);
+  text += drawn.empty() ? "\n" : fmt::format(",{}\n", CsvHeader(drawn));
   constexpr std::size_t kBatch = 1024;  // Records whose lines are held apart at one time.
   for (std::size_t first = 0; first < records.size(); first += kBatch) {
     std::vector<std::string> lines(std::min(kBatch, records.size() - first));
     ParallelFor(static_cast<int>(lines.size()),
-                [&](int i) { lines[i] = FrameLines(columns, records[first + i]); });
+                [&](int i) { lines[i] = FrameLines(columns, drawn, records[first + i]); });
     for (const std::string& of_record : lines) {
       text += of_record;
     }

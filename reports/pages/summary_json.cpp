@@ -1,5 +1,7 @@
 #include "reports/pages/summary_json.h"
 
+#include "reports/analysis/coverage.h"
+
 namespace stepbench {
 namespace {
 
@@ -89,6 +91,18 @@ Json TotalJson(const DetectorSummary& detector) {
   for (const auto& [score, precision, recall] : detector.thresholds) {
     json["thresholds"].push_back({{"score", score}, {"precision", precision}, {"recall", recall}});
   }
+  json["troubles"] = Json::array();
+  for (const Trouble& trouble : detector.troubles) {
+    json["troubles"].push_back({{"of", trouble.false_stops ? "false_stops" : "misses"},
+                                {"drawn", trouble.drawn},
+                                {"level", trouble.level},
+                                {"failures", {trouble.failures.count, trouble.failures.total}},
+                                {"trials", {trouble.trials.count, trouble.trials.total}},
+                                {"p_value", trouble.p_value},
+                                {"sentence", trouble.Sentence()}});
+  }
+  json["not_covered"] = detector.not_covered;
+  json["not_covered_sentence"] = NotCoveredSentence(detector.not_covered);
   json["failures"] = Json::array();
   for (const auto& [message, sequence, frames] : detector.failures) {
     json["failures"].push_back({{"message", message}, {"sequence", sequence}, {"frames", frames}});

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "reports/analysis/coverage.h"
+
 namespace stepbench {
 namespace {
 
@@ -188,6 +190,9 @@ std::string NotesText(const DetectorSummary& detector) {
     text += WrapLine(fmt::format("  Of the {:.1f} ms round trip, it reports {:.1f} ms as its own",
                                  total.time->median_ms, total.own_time->median_ms));
   }
+  for (const Trouble& trouble : detector.troubles) {
+    text += WrapLine("  " + trouble.Sentence());
+  }
   for (const std::string& caveat : detector.Caveats()) {
     text += WrapLine("  " + caveat);
   }
@@ -247,6 +252,21 @@ std::string SetUpsText(const Summary& summary) {
     if (!detector.set_up.empty() && named.insert(detector.experiment).second) {
       text += WrapLine(fmt::format("{} simulates {}.", detector.experiment, detector.set_up));
     }
+  }
+  return text;
+}
+
+std::string NotCoveredText(const Summary& summary) {
+  std::vector<std::pair<std::string, std::set<std::string>>> experiments;  // By their sentence.
+  for (const DetectorSummary& detector : summary.detectors) {
+    const std::string sentence = NotCoveredSentence(detector.not_covered);
+    const auto same = std::ranges::find(experiments, sentence, [](auto& e) { return e.first; });
+    (same != experiments.end() ? *same : experiments.emplace_back(sentence, std::set<std::string>()))
+        .second.insert(detector.experiment);
+  }
+  std::string text;
+  for (const auto& [sentence, names] : experiments) {
+    text += WrapLine(experiments.size() == 1 ? sentence : fmt::format("{}. {}", fmt::join(names, ", "), sentence));
   }
   return text;
 }

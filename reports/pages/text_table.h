@@ -14,6 +14,9 @@ namespace stepbench {
 // A line for each experiment, which names its rig and sensor.
 [[nodiscard]] std::string SetUpsText(const Summary& summary);
 
+// The conditions that each experiment left out.
+[[nodiscard]] std::string NotCoveredText(const Summary& summary);
+
 // A table for each experiment and detector, at most 100 columns wide.
 [[nodiscard]] std::string SummaryTable(const Summary& summary);
 

@@ -16,8 +16,18 @@ std::vector<std::string> ChoicesOf(const ExperimentIdentity& identity, const std
 }
 
 std::string_view AdjustedWord(const ExperimentIdentity& identity) {
-  const auto of_model = [](const std::string& key) { return key.starts_with("rig.depth_sensor."); };
+  const auto of_model = [](const std::string& key) {
+    return key.starts_with("rig.depth_sensor.") && key != "rig.depth_sensor.method";
+  };
   return std::ranges::any_of(identity.given, of_model) ? "adjusted " : "";
+}
+
+std::string_view MethodWords(const ExperimentIdentity& identity) {
+  const std::vector<std::string> methods = ChoicesOf(identity, "rig.depth_sensor.method");
+  if (std::ranges::count(methods, "stereo") == 0) {
+    return "";
+  }
+  return methods.size() == 1 ? " from stereo matching" : " from its model or from stereo matching";
 }
 
 }  // namespace
@@ -53,9 +63,9 @@ std::string ExperimentIdentity::SetUpText() const {
   }
   const std::vector<std::string> sensors = ChoicesOf(*this, "rig.depth");
   return sensors.empty() ? ""
-                         : fmt::format("the {} rig, with {}{} depth",
+                         : fmt::format("the {} rig, with {}{} depth{}",
                                        fmt::join(ChoicesOf(*this, "rig.preset"), " or "),
-                                       AdjustedWord(*this), fmt::join(sensors, " or "));
+                                       AdjustedWord(*this), fmt::join(sensors, " or "), MethodWords(*this));
 }
 
 void SaveRunInfo(const std::filesystem::path& run, const RunInfo& info) {

@@ -25,13 +25,17 @@ TreeShape GrowTree(Random random) {
   for (int bough = 0; bough < 26; ++bough) {
     const Vector3d end = crown + random.Uniform(0.5, 1) * direction().cwiseProduct(radii);
     wood.Append(Tube({{0, 0, 0.55 * end.z()}, end}, 0.004, 3));
-    for (int leaf = 0; leaf < 110; ++leaf) {
+    // A core stops most rays early.
+    Mesh core = Lathe({{0, -0.055}, {0.055, -0.025}, {0.055, 0.025}, {0, 0.055}}, 5).Moved(end);
+    core.ComputeNormals();
+    leaves.Append(core);
+    for (int leaf = 0; leaf < 70; ++leaf) {
       const Vector3d outwards = direction();
-      const Vector3d at = end + random.Uniform(0.04, 0.11) * outwards;
+      const Vector3d at = end + random.Uniform(0.055, 0.11) * outwards;
       const auto first = static_cast<std::uint32_t>(leaves.positions.size());
       const Eigen::Vector2d uv{random.Uniform(), random.Uniform()};
       for (int corner = 0; corner < 3; ++corner) {
-        leaves.positions.emplace_back((at + 0.024 * direction()).cast<float>());
+        leaves.positions.emplace_back((at + 0.028 * direction()).cast<float>());
         leaves.normals.emplace_back((outwards + 4 * (at - crown)).normalized().cast<float>());
         leaves.uvs.emplace_back(uv.cast<float>());
       }
@@ -58,8 +62,8 @@ void AddTree(Site& site, const Vector3d& foot, double height_m, Random& random) 
     foliage.colour = random.Pick<Rgb>({{0.4F, 0.24F, 0.04F}, {0.3F, 0.1F, 0.03F}, foliage.colour});
   }
   site.scene.objects.push_back(
-      {.mesh = shape->wood, .material = {.colour = {0.1F, 0.075F, 0.05F}}, .world_from_mesh = placed});
-  site.scene.objects.push_back({.mesh = shape->leaves, .material = foliage, .world_from_mesh = placed});
+      {.mesh = shape->wood, .material = {.colour = {0.1F, 0.075F, 0.05F}}, .world_from_mesh = placed, .foliage = true});
+  site.scene.objects.push_back({.mesh = shape->leaves, .material = foliage, .world_from_mesh = placed, .foliage = true});
 }
 
 }  // namespace stepbench

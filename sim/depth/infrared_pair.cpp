@@ -7,7 +7,6 @@
 #include "core/cache.h"
 #include "core/os/parallel.h"
 #include "core/units.h"
-#include "sim/auto_exposure.h"
 
 namespace stepbench {
 namespace {
@@ -56,7 +55,8 @@ Torch Projector(const DepthSensor& sensor, const Lighting& lighting, const View&
 }
 
 // The pinhole camera of that focal length that sees what `camera` does, to 60 degrees off its axis.
-Intrinsics Imager(const Intrinsics& camera, double focal_px) {
+// More rows above and below keep a window on a sloping floor from running off the image.
+Intrinsics Imager(const Intrinsics& camera, double focal_px, int more_rows) {
   constexpr double kWidest = 1.73;
   const auto rays = RaysOf(camera);
   const auto span = [&](const cv::Mat1f& first, const cv::Mat1f& last) {
@@ -66,7 +66,7 @@ Intrinsics Imager(const Intrinsics& camera, double focal_px) {
   };
   const auto [width, cx] = span(rays->x.col(0), rays->x.col(camera.width_px - 1));
   const auto [height, cy] = span(rays->y.row(0), rays->y.row(camera.height_px - 1));
-  return {width, height, focal_px, focal_px, cx, cy};
+  return {width, height + 2 * more_rows, focal_px, focal_px, cx, cy + more_rows};
 }
 
 }  // namespace
@@ -74,13 +74,16 @@ Intrinsics Imager(const Intrinsics& camera, double focal_px) {
 InfraredPair PhotographInfrared(Renderer& renderer, const Lighting& lighting, const View& view,
                                 const DepthSensor& sensor, const Random& random, int frame) {
   const StereoHead& head = sensor.stereo.value();
-  const Intrinsics camera = Imager(view.camera, sensor.focal_px);
+  const Intrinsics camera = Imager(view.camera, sensor.focal_px, head.window_px / 2);
   Random fresh = random.Fork(frame);
   const double phase_rad = fresh.Spread(kPi);
 
+  // A matcher measures along rows. Down the columns, drawing half of them and filling in the rest
+  // blurs about as much as a lens does.
+  const Intrinsics drawn = camera.Resized({camera.width_px, camera.height_px / 2});
   std::array<cv::Mat1f, 2> radiance;
   for (int eye = 0; eye < 2; ++eye) {
-    View own{camera, view.world_from_camera * Eigen::Translation3d(eye * sensor.baseline_m, 0, 0),
+    View own{drawn, view.world_from_camera * Eigen::Translation3d(eye * sensor.baseline_m, 0, 0),
              view.torches};
     if (head.projector_lux > 0) {
       own.torches.push_back(Projector(sensor, lighting, view, phase_rad + eye * kPi / 2));
@@ -88,13 +91,16 @@ InfraredPair PhotographInfrared(Renderer& renderer, const Lighting& lighting, co
     radiance[eye] = renderer.RenderGrey(own);
   }
 
-  const AutoExposure::Setting setting = AutoExposure().Meter(
+  const AutoExposure::Setting setting = head.auto_exposure.Meter(
       radiance[0], lighting.lux * lighting.infrared, {head.full_well_e, head.read_noise_e});
   std::array<cv::Mat1b, 2> images;
   ParallelFor(2, [&](int eye) {
     const int side = 2 * cvCeil(2 * head.blur_px) + 1;
-    cv::GaussianBlur(radiance[eye], radiance[eye], {side, side}, head.blur_px);
-    images[eye] = Expose(radiance[eye], {setting.exposure}, setting.sensor, fresh.Fork(eye));
+    cv::Mat1f light;
+    cv::GaussianBlur(radiance[eye], light, {side, side}, head.blur_px,
+                     std::sqrt(std::max(Square(head.blur_px) - 0.75, 1e-4)) / 2);
+    cv::resize(light, light, camera.Size());
+    images[eye] = Expose(light, {setting.exposure}, setting.sensor, fresh.Fork(eye));
   });
   return {camera, images[0], images[1]};
 }

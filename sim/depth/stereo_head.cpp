@@ -12,12 +12,13 @@ void StereoHead::Declare(Options options) {
   options.Number("blur_px", blur_px, {0.3, 4}, "Sigma of the lenses' blur");
   options.Number("full_well_e", full_well_e, {50, 1e6}, "Electrons that make white");
   options.Number("read_noise_e", read_noise_e, {0, 1000}, "Noise in the dark");
+  auto_exposure.Declare(options);
   options.Integer("window_px", window_px, {5, 21}, "Side of the square that is matched");
   if (window_px % 2 == 0) {
     options.Refuse("window_px", "must be odd.");
   }
   options.Number("min_texture", min_texture, {0, 31},
-                 "A window with less mean gradient along its rows, after Sobel, is a hole");
+                 "A window whose grey levels depart less than this from their neighbours is a hole");
   options.Number("uniqueness", uniqueness, {0, 1},
                  "So is one whose second best match is not worse than its best by this share");
   options.Number("smoothing_px", smoothing_px, {0, 20}, "Sigma of the blur of disparity on a surface");

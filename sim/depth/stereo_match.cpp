@@ -15,11 +15,12 @@ constexpr int kSubpixels = cv::StereoMatcher::DISP_SCALE;
 // In sixteenths of a pixel, and negative where nothing matched. All of the sensor's range is
 // searched, so a repeating pattern can match where it should not.
 cv::Mat1s MatchBlocks(const InfraredPair& pair, const DepthSensor& sensor) {
-  constexpr int kBands = 4;  // Not the number of threads, lest the result depend on that.
+  constexpr int kNeighbourhoodPx = 11;
+  constexpr int kBands = 2;  // Not the number of threads, lest the result depend on that.
   const StereoHead& head = sensor.stereo.value();
   const double nearest_px = sensor.focal_px * sensor.baseline_m / std::max(sensor.min_range_m, 1e-3);
   const int disparities = 16 * std::clamp(cvCeil(nearest_px / 16), 1, 16);
-  const int margin = head.window_px / 2 + 1;
+  const int margin = head.window_px / 2 + kNeighbourhoodPx / 2;
   // OpenCV leaves out as many columns as it searches, where a real sensor searches what it can.
   const auto padded = [&](const cv::Mat1b& image) {
     cv::Mat1b wider;
@@ -36,6 +37,9 @@ cv::Mat1s MatchBlocks(const InfraredPair& pair, const DepthSensor& sensor) {
     matcher->setTextureThreshold(cvRound(head.min_texture * head.window_px * head.window_px));
     matcher->setUniquenessRatio(cvRound(100 * head.uniqueness));
     matcher->setDisp12MaxDiff(1);
+    // Each pixel against its neighbours, which is the nearest to a RealSense's census transform.
+    matcher->setPreFilterType(cv::StereoBM::PREFILTER_NORMALIZED_RESPONSE);
+    matcher->setPreFilterSize(kNeighbourhoodPx);
     const cv::Range read(rows.start, rows.end + 2 * margin);
     cv::Mat1s found;
     matcher->compute(left.rowRange(read), right.rowRange(read), found);
@@ -49,7 +53,8 @@ cv::Mat1s MatchBlocks(const InfraredPair& pair, const DepthSensor& sensor) {
 cv::Mat1f Smoothed(const cv::Mat1s& sixteenths, double sigma_px) {
   std::array<cv::Mat1f, 2> sums;
   cv::Mat1f disparity_px;
-  cv::Mat1s(cv::max(sixteenths, 0)).convertTo(disparity_px, CV_32F, 1.0 / kSubpixels);
+  sixteenths.convertTo(disparity_px, CV_32F, 1.0 / kSubpixels, -0.5 / kSubpixels);  // It rounds up.
+  cv::threshold(disparity_px, disparity_px, 0, 0, cv::THRESH_TOZERO);
   if (sigma_px == 0) {
     return disparity_px;
   }

@@ -11,7 +11,6 @@ namespace stepbench {
 namespace {
 
 constexpr int kTilePx = 4;  // A packet is a square of pixels.
-constexpr int kEdgeSamples = 8;
 
 // One view on its way to being a rendering.
 class Canvas {
@@ -46,7 +45,9 @@ class Canvas {
     ParallelFor(bands, [this](int band) { TraceBand(band * kTilePx); });
     KeepThreads(scene_, view_, out_);
     if (lit_ != nullptr) {
-      ParallelFor(bands, [this](int band) { SmoothEdges(band * kTilePx); });
+      ParallelFor(bands, [this](int band) {
+        (lit_->viewer == Viewer::kPicture ? SmoothEdges<8>(band * kTilePx) : SmoothEdges<4>(band * kTilePx));
+      });
       AddReflections(*lit_, view_, coats_, out_);
     }
     return out_;
@@ -129,6 +130,12 @@ class Canvas {
     }
   }
 
+  // Leaves against the sky are all edge, and too far off for a matcher to measure.
+  [[nodiscard]] bool IsWorthSmoothing(cv::Point pixel) const {
+    const int id = out_.objects(pixel);
+    return lit_->viewer == Viewer::kPicture || (id > 0 && !scene_.objects[id - 1].foliage);
+  }
+
   // The pixels that differ from a neighbour in their object, or sharply in their light.
   [[nodiscard]] std::vector<cv::Point> EdgePixels(int top) const {
     const int width = size_.width;
@@ -150,7 +157,7 @@ class Canvas {
         }
       }
       for (int col = 0; col < width; ++col) {
-        if (on_edge[col] != 0) {
+        if (on_edge[col] != 0 && IsWorthSmoothing({col, row})) {
           pixels.emplace_back(col, row);
         }
       }
@@ -158,18 +165,20 @@ class Canvas {
     return pixels;
   }
 
+  template <int kEdgeSamples>
   void SmoothEdges(int top) {
     constexpr int kPixelsPerPacket = kPacketSize / kEdgeSamples;
+    constexpr auto kRows = kEdgeSamples == 8 ? std::array{1, 4, 7, 2, 5, 0, 3, 6} : std::array{1, 3, 0, 2, 0, 0, 0, 0};
     const std::vector<cv::Point> pixels = EdgePixels(top);
     const auto pixel_of = [&](std::size_t i) { return pixels[std::min(i, pixels.size() - 1)]; };
     FacetCache facets(lit_->lit);
     RayPacket packet{};
     for (std::size_t first = 0; first < pixels.size(); first += kPixelsPerPacket) {
       for (int lane = 0; lane < kPacketSize; ++lane) {
-        // No two samples share a row or a column, so a nearly level edge gets all eight shades.
+        // No two samples share a row or a column, so a nearly level edge gets every shade.
         const cv::Point pixel = pixel_of(first + lane / kEdgeSamples);
         const float across = (lane % kEdgeSamples + 0.5F) / kEdgeSamples - 0.5F;
-        const float down = ((3 * lane + 1) % kEdgeSamples + 0.5F) / kEdgeSamples - 0.5F;
+        const float down = (kRows[lane % kEdgeSamples] + 0.5F) / kEdgeSamples - 0.5F;
         const RaySpacing spacing = SpacingAt(pixel);
         packet.Set(lane, origin_,
                    world_from_camera_ * (*pixel_rays_)(pixel.y, pixel.x) + across * spacing[0] +
@@ -208,19 +217,22 @@ class EmbreeRenderer final : public Renderer {
   explicit EmbreeRenderer(const Scene& scene) : scene_(scene), rays_(scene) {}
 
   Rendering Render(const View& view, bool with_colour) override {
-    if (!with_colour) {
-      return Canvas(scene_, rays_, nullptr, view).Draw();
-    }
-    const LitView lit(lit_ ? *lit_ : lit_.emplace(scene_, rays_), view);
-    return Canvas(scene_, rays_, &lit, view).Draw();
+    return with_colour ? RenderLit(view, Viewer::kPicture) : Canvas(scene_, rays_, nullptr, view).Draw();
   }
 
   cv::Mat1f RenderGrey(const View& view) override {
-    const Radiance radiance = Render(view, /*with_colour=*/true).radiance;
-    return (radiance[0] + radiance[1] + radiance[2]) / 3;
+    auto [grey, green, blue] = RenderLit(view, Viewer::kMatcher).radiance;
+    cv::add(green, blue, green);
+    cv::addWeighted(grey, 1.0 / 3, green, 1.0 / 3, 0, grey);
+    return grey;
   }
 
  private:
+  Rendering RenderLit(const View& view, Viewer viewer) {
+    const LitView lit(lit_ ? *lit_ : lit_.emplace(scene_, rays_), view, viewer);
+    return Canvas(scene_, rays_, &lit, view).Draw();
+  }
+
   const Scene& scene_;
   RayScene rays_;
   std::optional<LitScene> lit_;

@@ -29,11 +29,16 @@ struct LitScene {
   bool glossy = false;  // Whether anything is.
 };
 
+// A matcher sees through a blur and compares whole windows along rows, so its images can do with
+// fewer rays than a picture.
+enum class Viewer : bool { kPicture, kMatcher };
+
 // A lit scene, and the lights that one view brings to it.
 struct LitView {
-  LitView(const LitScene& scene, const View& view);
+  LitView(const LitScene& scene, const View& view, Viewer purpose);
 
   const LitScene& lit;
+  Viewer viewer;
   std::vector<std::pair<Torch, std::shared_ptr<const TexturePyramid>>> torches;  // With slides.
 };
 

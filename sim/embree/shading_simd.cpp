@@ -126,8 +126,8 @@ HWY_INLINE void AddTaps(const TexturePyramid& pyramid, Ints level,
 }
 
 // Anisotropic filtering. The footprint's short axis picks two levels of the pyramid, and a row of
-// taps covers its long axis. Lanes outside `wanted` give 0.
-HWY_INLINE Floats3 Filter(const TexturePyramid& pyramid, const Footprint& pixel, Mask wanted) {
+// taps covers its long axis. Lanes outside `wanted` give 0. A matcher takes the nearer level alone.
+HWY_INLINE Floats3 Filter(const TexturePyramid& pyramid, const Footprint& pixel, Mask wanted, Viewer viewer) {
   const Floats across2 = pixel.across[0] * pixel.across[0] + pixel.across[1] * pixel.across[1];
   const Floats down2 = pixel.down[0] * pixel.down[0] + pixel.down[1] * pixel.down[1];
   const std::array<Floats, 2> axis = {
@@ -146,7 +146,8 @@ HWY_INLINE Floats3 Filter(const TexturePyramid& pyramid, const Footprint& pixel,
                      hn::VecFromMask(kI, hn::RebindMask(kI, wanted));
   const Ints top = hn::Set(kI, pyramid.log2_side);
   const Floats texel = hn::ConvertTo(kF, hn::Set(kI, 1) << level);
-  const Floats coarse = hn::IfThenElseZero(wanted, width / texel - All(1));
+  const Floats between = hn::IfThenElseZero(wanted, width / texel - All(1));
+  const Floats coarse = viewer == Viewer::kPicture ? between : hn::Round(between);
   const Floats fine = hn::IfThenElseZero(wanted, All(1) - coarse);
   // Bilinear taps are two texels wide, so they may be somewhat more than one apart.
   const auto taps = [&](Floats spacing) HWY_ATTR {
@@ -246,11 +247,12 @@ struct Surfaces {
   Floats matt;
   Floats openness;  // The share of the light that a relief lets reach them.
   Floats buried_m;  // Under the top of a relief.
+  Mask foliage;     // It casts shadows, but is given none.
 };
 
-HWY_INLINE void ApplyFinish(const Look& look, const Material& material, const Hits& hits,
+HWY_INLINE void ApplyFinish(Viewer viewer, const Look& look, const Material& material, const Hits& hits,
                             Mask same, Surfaces& surfaces) {
-  const Floats3 texel = Filter(*look.finish, hits.footprint, same);
+  const Floats3 texel = Filter(*look.finish, hits.footprint, same, viewer);
   Floats3 normal = hits.normal;
   for (int k = 0; k < 2; ++k) {
     const Floats fall = texel[k] * All(2 * Finish::kSteepest / TexturePyramid::kMaxima[k]) -
@@ -277,11 +279,12 @@ HWY_INLINE void ApplyRelief(const Relief& relief, const Hits& hits, Floats heigh
 }
 
 // One pass for each different object.
-HWY_INLINE Surfaces LookUpMaterials(const LitScene& lit, const Hits& hits, const RayPacket& packet,
+HWY_INLINE Surfaces LookUpMaterials(const LitView& view, const Hits& hits, const RayPacket& packet,
                                     int first) {
+  const LitScene& lit = view.lit;
   const unsigned* objects = packet.hit.geomID + first;
   const Floats3 black = {All(0), All(0), All(0)};
-  Surfaces surfaces = {black, black, hits.normal, All(0), All(1), All(0)};
+  Surfaces surfaces = {black, black, hits.normal, All(0), All(1), All(0), hn::FirstN(kF, 0)};
   for (Mask left = hits.hit; !hn::AllFalse(kF, left);) {
     const unsigned index = objects[hn::FindFirstTrue(kF, left)];
     const Mask same = Equal(objects, index);
@@ -290,7 +293,7 @@ HWY_INLINE Surfaces LookUpMaterials(const LitScene& lit, const Hits& hits, const
     const Look& look = lit.looks[index];
     Floats3 albedo = All(material.Offset());
     if (look.texture) {
-      const Floats3 texel = Filter(*look.texture, hits.footprint, same);
+      const Floats3 texel = Filter(*look.texture, hits.footprint, same, view.viewer);
       const Rgb gain = material.Gain();
       for (int c = 0; c < 3; ++c) {
         albedo[c] += All(gain[c] / TexturePyramid::kMaxima[c]) * texel[c];
@@ -301,8 +304,11 @@ HWY_INLINE Surfaces LookUpMaterials(const LitScene& lit, const Hits& hits, const
           hn::IfThenElse(same, hn::Clamp(albedo[c], All(0), All(1)), surfaces.albedo[c]);
       surfaces.emission[c] = hn::IfThenElse(same, All(material.emission[c]), surfaces.emission[c]);
     }
+    if (object.foliage) {
+      surfaces.foliage = hn::Or(surfaces.foliage, same);
+    }
     if (look.finish) {
-      ApplyFinish(look, material, hits, same, surfaces);
+      ApplyFinish(view.viewer, look, material, hits, same, surfaces);
     }
     if (!object.patches.empty()) {
       ApplyRelief(*material.relief, hits, hn::Load(kF, packet.height_m.data() + first), same,
@@ -322,7 +328,7 @@ HWY_INLINE Floats3 AimAtKeyLight(const Lighting& lighting, const Hits& hits,
   Floats3 origin = AddScaled(hits.position, All(kClearanceM), hits.face_normal);
   origin[2] += surfaces.buried_m;
   const Floats3 to_key = AddScaled(All(key.head<3>()), All(-key.w()), origin);
-  const Mask lit = hn::And(hits.hit, Dot(hits.normal, to_key) > All(0));
+  const Mask lit = hn::And(hn::AndNot(surfaces.foliage, hits.hit), Dot(hits.normal, to_key) > All(0));
   const std::array origins = {shadow.org_x, shadow.org_y, shadow.org_z};
   const std::array directions = {shadow.dir_x, shadow.dir_y, shadow.dir_z};
   for (int c = 0; c < 3; ++c) {
@@ -397,7 +403,7 @@ void ShadePacket(const LitView& view, FacetCache& facets, const RayPacket& packe
   RayPacket shadow;
   for (int i = 0; i < kVectors; ++i) {
     hits[i] = Interpolate(facets, packet, spacing, i * kLanes);
-    surfaces[i] = LookUpMaterials(lit, hits[i], packet, i * kLanes);
+    surfaces[i] = LookUpMaterials(view, hits[i], packet, i * kLanes);
     key_falloff[i] = AimAtKeyLight(lighting, hits[i], surfaces[i], i * kLanes, shadow.ray);
   }
   if (!lighting.key.isZero()) {
@@ -408,7 +414,7 @@ void ShadePacket(const LitView& view, FacetCache& facets, const RayPacket& packe
     const int first = i * kLanes;
     const Hits& hit = hits[i];
     const Surfaces& surface = surfaces[i];
-    const Mask unblocked = hn::Load(kF, shadow.ray.tfar + first) >= All(0);
+    const Mask unblocked = hn::Or(surface.foliage, hn::Load(kF, shadow.ray.tfar + first) >= All(0));
     const auto key_share = [&](const Floats3& normal) HWY_ATTR {
       return hn::IfThenElseZero(unblocked, hn::Max(Dot(normal, key_falloff[i]), All(0)));
     };
@@ -428,7 +434,7 @@ void ShadePacket(const LitView& view, FacetCache& facets, const RayPacket& packe
       hn::Store(c < 2 ? surface.normal[c] - hit.normal[c] : surface.matt, kF,
                 shades.coat[c].data() + first);
     }
-    hn::Store(hit.ambient[1] + key_share(hit.normal) * All(lighting.key[1]), kF,
+    hn::Store(hn::IfThenZeroElse(surface.foliage, hit.ambient[1] + key_share(hit.normal) * All(lighting.key[1])), kF,
               shades.light.data() + first);
   }
 }
