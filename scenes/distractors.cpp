@@ -88,13 +88,13 @@ void AddShadow(Approach& a) { a.site.shadow_line_m = a.x_m; }
 void AddPuddle(Approach& a) {
   const Eigen::Vector2d radii =
       a.unit_m * Eigen::Vector2d{a.random.Uniform(1.2, 2), a.random.Uniform(1.8, 3.5)};
-  const Ripples shore(a.random, 1.2, 4);
+  const Ripples shore(a.random, 0.9, 3);
   const auto pool = [&](double size, double z_m) {
     return Sheet(EvenLines(0, size, 0.25), EvenLines(0, 2 * kPi, kPi / 40),
                  [&](double out, double angle) {
                    const Eigen::Vector2d rim(std::cos(angle), std::sin(angle));
                    const Eigen::Vector2d p =
-                       out * (0.72 + 0.2 * shore(rim.x(), rim.y())) * radii.cwiseProduct(rim);
+                       out * (0.66 + 0.26 * shore(rim.x(), rim.y())) * radii.cwiseProduct(rim);
                    return Eigen::Vector3d(a.x_m - radii.x() + p.x(), a.y_m + p.y(), z_m);
                  });
   };
@@ -103,7 +103,7 @@ void AddPuddle(Approach& a) {
                  .contrast = a.floor.contrast};
   if (a.floor.relief) {
     water.texture = TextureOf(Pattern::kConcrete);  // Silt.
-    water.colour = Rgb(0.5F, 0.43F, 0.32F) * (0.1F + water.colour.mean());
+    water.colour = Rgb(0.5F, 0.43F, 0.32F) * (0.05F + water.colour.mean());
   } else if (a.floor.gloss == 0) {
     a.ground.AddFilm(pool(1.08, 0), water);
   }
@@ -128,9 +128,9 @@ void AddLeaves(Approach& a) {
         return Eigen::Vector3d(half_m * along, 0.65 * half_m * out,
                                curl.x() * Square(along) + curl.y() * Square(out));
       });
-      const Eigen::Translation3d place{a.x_m - 0.03 - std::abs(1.6 * spread.x() * a.random.Normal()),
-                                       a.y_m + spread.y() * a.random.Normal(),
-                                       bed_m + a.random.Uniform(0, 0.003)};
+      const Eigen::Translation3d place{
+          a.x_m - 0.03 - std::abs(1.6 * spread.x() * a.random.Normal()),
+          a.y_m + spread.y() * a.random.Normal(), bed_m + a.random.Uniform(0, 0.003)};
       leaves.Append(leaf.Transformed(Eigen::Affine3d(
           place * Eigen::AngleAxisd(a.random.Spread(kPi), Eigen::Vector3d::UnitZ()))));
     }
@@ -165,19 +165,18 @@ struct Distractor {
 };
 
 constexpr int kCleanDistractors = 7;  // The first so many.
-constexpr std::array kDistractors = {
-    Distractor{"paint", AddPaint, true, Distractor::kOutdoors},
-    Distractor{"shadow", AddShadow, false},
-    Distractor{"joint", AddJoint},
-    Distractor{"rug", AddRug, true, Distractor::kIndoors},
-    Distractor{"ramp", AddRamp, false},
-    Distractor{"camber", AddCamber, false, Distractor::kOutdoors},
-    Distractor{"wall-foot", AddWallFoot},
-    Distractor{"puddle", AddPuddle},
-    Distractor{"leaves", AddLeaves, true, Distractor::kOutdoors},
-    Distractor{"grate", AddGrate, true, Distractor::kOutdoors},
-    Distractor{"tactile", AddTactile, true, Distractor::kOutdoors},
-    Distractor{"fence", AddFence, true, Distractor::kOutdoors}};
+constexpr std::array kDistractors = {Distractor{"paint", AddPaint, true, Distractor::kOutdoors},
+                                     Distractor{"shadow", AddShadow, false},
+                                     Distractor{"joint", AddJoint},
+                                     Distractor{"rug", AddRug, true, Distractor::kIndoors},
+                                     Distractor{"ramp", AddRamp, false},
+                                     Distractor{"camber", AddCamber, false, Distractor::kOutdoors},
+                                     Distractor{"wall-foot", AddWallFoot},
+                                     Distractor{"puddle", AddPuddle},
+                                     Distractor{"leaves", AddLeaves, true, Distractor::kOutdoors},
+                                     Distractor{"grate", AddGrate, true, Distractor::kOutdoors},
+                                     Distractor{"tactile", AddTactile, true, Distractor::kOutdoors},
+                                     Distractor{"fence", AddFence, true, Distractor::kOutdoors}};
 
 // The one that the options name, or else one by chance; or the end of the list.
 const Distractor* ChooseDistractor(const Site& site, bool maybe_none, Random& random) {
@@ -205,7 +204,8 @@ void NoteApproach(Site& site, const Material& floor, Value look_alike) {
   site.Note("gloss", {std::round(100.0 * floor.gloss) / 100});
   site.Note("look_alike", std::move(look_alike));
   const Relief* relief = floor.relief.get();
-  site.Note("relief_m", {relief ? std::round(1e4 * (relief->high_m() - relief->low_m())) / 1e4 : 0});
+  site.Note("relief_m",
+            {relief ? std::round(1e4 * (relief->high_m() - relief->low_m())) / 1e4 : 0});
   site.scene.ground_rms_m = relief ? relief->rms_m() : 0;
 }
 
@@ -227,8 +227,8 @@ GroundProfile LayApproach(Site& site, const Material& floor, double end_m,
   const Eigen::Vector2d camera = site.camera();
   const double x_m = end_m + random.Uniform(0.1, 0.25) * camera.x();
   // Beside an edge that runs along the way there is no room for one.
-  const bool laid = chosen != kDistractors.end() && std::abs(camera.y()) < 2.5 * -camera.x() &&
-      x_m > camera.x();
+  const bool laid =
+      chosen != kDistractors.end() && std::abs(camera.y()) < 2.5 * -camera.x() && x_m > camera.x();
   NoteApproach(site, floor, {std::string(laid ? chosen->name : "none")});
   if (laid) {
     Approach approach{

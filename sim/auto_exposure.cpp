@@ -20,7 +20,7 @@ AutoExposure::Setting AutoExposure::Meter(const cv::Mat1f& radiance, double lux,
   // A lamp or the sun counts for little more than white, and is left to burn out.
   double exposure = kMidGrey / (cv::mean(spots)[0] + 1e-9);
   for (int round = 0; round < 5; ++round) {
-    exposure *= kMidGrey / (cv::mean(cv::min(exposure * spots, 4))[0] + 1e-9);
+    exposure *= kMidGrey / (cv::mean(cv::min(exposure * spots, 6))[0] + 1e-9);
   }
   const double lack = std::min(exposure * full_well_lux / lux, longest_ratio * most_gain);
   const double shutter_ratio = std::min(lack, longest_ratio);

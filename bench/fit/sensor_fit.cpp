@@ -140,7 +140,8 @@ FittedSensor SensorFit::Nearest(std::string_view preset) const {
   const bool triangulates = ShowsDisparitySteps(frames_);
   std::vector<std::pair<double, FittedSensor>> candidates;
   for (const auto& [name, summary, sensor] : DepthPresets()) {
-    if (sensor == DepthSensor() || (!preset.empty() && preset != name)) {
+    // A floor does not tell a baseline from less noise, so the D455 is fitted only on request.
+    if (sensor == DepthSensor() || (preset.empty() ? name == "realsense-d455" : preset != name)) {
       continue;
     }
     candidates.push_back({0, {std::string(name), sensor}});

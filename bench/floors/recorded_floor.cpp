@@ -5,6 +5,7 @@
 #include "bench/floors/real_steps.h"
 #include "core/median.h"
 #include "core/os/parallel.h"
+#include "core/units.h"
 #include "detectors/common/point_cloud.h"
 
 namespace stepbench {
@@ -26,6 +27,20 @@ std::vector<int> SurveyedIndices(int frames) {
   return indices;
 }
 
+// A floor shows no yaw, so steps and fitted motion would be turned by it.
+void RefuseYaw(const Playback& playback, const std::filesystem::path& path) {
+  const Eigen::Isometry3d& mount = playback.calibration().base_from_camera;
+  const Eigen::Vector3d left =
+      mount.linear() * Attitude::Of(mount).BaseFromCamera().linear().row(1).transpose();
+  if (const double yaw_deg = Degrees(std::atan2(-left.x(), left.y()));
+      playback.HasPoses() && std::abs(yaw_deg) > 3) {
+    throw InputError(
+        "the camera of {} is turned {:.0f} degrees from the robot's heading, which only `detect` "
+        "and `score` allow. Record with it facing ahead, or leave out the poses.",
+        path.string(), yaw_deg);
+  }
+}
+
 }  // namespace
 
 RecordedFloor::RecordedFloor(FloorSource source)
@@ -39,6 +54,7 @@ RecordedFloor::RecordedFloor(FloorSource source)
       frames_(kMostSurveyed),
       calibration_(playback_.calibration()) {
   RequireEnoughFrames(playback_, source_.path);
+  RefuseYaw(playback_, source_.path);
   if (source_.by_depth) {
     Survey();
   }

@@ -1,4 +1,5 @@
 #include <benchmark/benchmark.h>
+#include <boost/algorithm/string.hpp>
 
 #include "bench/dataset/dataset.h"
 #include "bench/micro/image_error.h"
@@ -22,6 +23,38 @@ void DrawFrame(benchmark::State& state, const char* preset, Channels channels) {
 BENCHMARK_CAPTURE(DrawFrame, handheld, "handheld", {.colour = true, .depth = true})->UseRealTime();
 BENCHMARK_CAPTURE(DrawFrame, handheld_depth, "handheld", {.depth = true})->UseRealTime();
 BENCHMARK_CAPTURE(DrawFrame, robot, "robot", {.colour = true, .depth = true})->UseRealTime();
+
+// The sidewalk rig's frame with one effect on, over the same frame with none, side by side.
+void CostOfEffect(benchmark::State& state, const char* settings, Channels channels) {
+  constexpr int kScenes = 6;
+  std::vector<std::string> keys = {"rig.preset=sidewalk", "scene.place=street"};
+  const World plain = WorldOf(keys);
+  boost::split(keys, fmt::format("{} {}", fmt::join(keys, " "), settings), boost::is_space());
+  const World with_effect = WorldOf(keys);
+  std::array<double, 2> total_s = {};
+  while (state.KeepRunning()) {
+    for (int turn = 0; turn < 2 * kScenes; ++turn) {
+      Simulation simulation(turn % 2 == 0 ? plain : with_effect, BenchmarkTrial(turn / 2));
+      const int index = simulation.Truth().ExampleFrame();
+      std::ignore = simulation.Read(index, channels, true);
+      total_s[turn % 2] += Seconds([&] { std::ignore = simulation.Read(index, channels, true); });
+    }
+  }
+  const double frames = static_cast<double>(kScenes * state.iterations());
+  state.counters["off_ms"] = 1000 * total_s[0] / frames;
+  state.counters["on_ms"] = 1000 * total_s[1] / frames;
+}
+#define EFFECT(name, settings, ...) \
+  BENCHMARK_CAPTURE(CostOfEffect, name, settings, {__VA_ARGS__})->Iterations(2)->UseRealTime()
+EFFECT(stereo, "rig.depth_sensor.method=stereo", .depth = true);
+EFFECT(stereo_wet, "rig.depth_sensor.method=stereo scene.wetness=1", .depth = true);
+EFFECT(stereo_gravel, "rig.depth_sensor.method=stereo scene.floor=gravel", .depth = true);
+EFFECT(stereo_field, "rig.depth_sensor.method=stereo scene.mix=field", .depth = true);
+EFFECT(wet, "scene.wetness=1", .colour = true);
+EFFECT(gravel, "scene.floor=gravel", .colour = true);
+EFFECT(grass, "scene.floor=grass", .colour = true);
+EFFECT(sun, "scene.light=sun", .colour = true);
+EFFECT(night, "scene.light=night", .colour = true);
 
 // The depth sensor alone, on a frame that is already rendered.
 void SenseDepth(benchmark::State& state, const char* sensor, const char* size, int focal_px) {

@@ -26,6 +26,11 @@ class Relief {
   [[nodiscard]] float high_m() const { return high_m_; }
   [[nodiscard]] double rms_m() const { return rms_m_; }
 
+  // How far a slanting ray may get among its blades, if it has any, before it meets one.
+  [[nodiscard]] float canopy_m() const {
+    return blades_.triangles.empty() ? 0 : (high_m_ - low_m_) / 3;
+  }
+
   // The share of its light that a point loses to its neighbours, for each metre that it lies below
   // the part that is mostly seen.
   [[nodiscard]] float dimming_per_m() const { return 0.9F / std::max(high_m_ - low_m_, 0.02F); }

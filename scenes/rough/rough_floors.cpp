@@ -37,7 +37,8 @@ struct Sculptor : Painter {
     const Eigen::Matrix2d to_unit = stone.radii.cwiseInverse().asDiagonal() *
                                     Eigen::Rotation2Dd(stone.turn_rad).toRotationMatrix();
     const int reach = cvCeil(stone.radii.norm() / texel_m);
-    const cv::Point middle(cvRound(stone.centre.x() / texel_m), cvRound(stone.centre.y() / texel_m));
+    const cv::Point middle(cvRound(stone.centre.x() / texel_m),
+                           cvRound(stone.centre.y() / texel_m));
     for (int row = middle.y - reach; row <= middle.y + reach; ++row) {
       for (int col = middle.x - reach; col <= middle.x + reach; ++col) {
         const Vector2d away = texel_m * Vector2d(col + 0.5, row + 0.5) - stone.centre;
@@ -76,7 +77,8 @@ void SculptCobbles(Sculptor& s) {
     const double start_m = random.Uniform(0, row_m);
     for (double v_m = 0; v_m < s.side_m;) {
       const double rest_m = s.side_m - v_m;
-      const double length_m = rest_m < 0.2 ? rest_m : random.Uniform(0.1, std::min(0.17, rest_m / 2));
+      const double length_m =
+          rest_m < 0.2 ? rest_m : random.Uniform(0.1, std::min(0.17, rest_m / 2));
       s.Lay({.centre = {(row + 0.5) * row_m + random.Spread(0.003),
                         std::fmod(start_m + v_m + length_m / 2, s.side_m)},
              .radii = Vector2d{row_m - random.Uniform(0.004, 0.014), length_m - 0.007} / 2,
@@ -99,6 +101,7 @@ void SculptGrass(Sculptor& s) {
   const int side = s.light.cols;
   const Field soil_m = s.Mottle({4, 16}, 0.0015);
   const Field vigour = 1 + s.Mottle({4, 8, 16}, 0.16);
+  const Field tufts = 1 + s.Mottle({16, 32, 64}, 0.2);
   Field canopy_m = soil_m.clone();
   s.light = 0.55 + s.Mottle({64, 256}, 0.15);
   s.warmth = 0.3;
@@ -123,7 +126,7 @@ void SculptGrass(Sculptor& s) {
     const auto first = static_cast<std::uint32_t>(3 * blade);
     s.blades.triangles.push_back({first, first + 1, first + 2});
     cv::fillConvexPoly(canopy_m, outline, soil_m(at) + rise_m / 3);  // A triangle's mean height.
-    cv::fillConvexPoly(s.light, outline, random.Uniform(0.7, 1.6) / vigour(at));
+    cv::fillConvexPoly(s.light, outline, random.Uniform(0.7, 1.6) * tufts(at) / vigour(at));
     cv::fillConvexPoly(s.warmth, outline, random.Chance(0.08) ? 0.5 : random.Spread(0.15));
   }
   s.heights_m = soil_m;

@@ -176,7 +176,10 @@ void LookAtKeyLight(const Lighting& lighting, const RayScene& rays, std::span<Pr
 void Bounce(std::vector<Probe>& probes) {
   std::vector<Rgb> radiance(probes.size());
   std::ranges::transform(probes, radiance.begin(), [](const Probe& probe) {
-    return Rgb(probe.material->emission + probe.material->colour * (probe.ambient + probe.key));
+    // So few directions would find a lamp from one vertex and miss it from the next.
+    constexpr float kBrightest = 4;
+    return Rgb((probe.material->emission + probe.material->colour * (probe.ambient + probe.key))
+                   .min(kBrightest));
   });
   for (Probe& probe : probes) {
     if (probe.Buried()) {

@@ -46,7 +46,8 @@ class Canvas {
     KeepThreads(scene_, view_, out_);
     if (lit_ != nullptr) {
       ParallelFor(bands, [this](int band) {
-        (lit_->viewer == Viewer::kPicture ? SmoothEdges<8>(band * kTilePx) : SmoothEdges<4>(band * kTilePx));
+        (lit_->viewer == Viewer::kPicture ? SmoothEdges<8>(band * kTilePx)
+                                          : SmoothEdges<4>(band * kTilePx));
       });
       AddReflections(*lit_, view_, coats_, out_);
     }
@@ -132,8 +133,13 @@ class Canvas {
 
   // Leaves against the sky are all edge, and too far off for a matcher to measure.
   [[nodiscard]] bool IsWorthSmoothing(cv::Point pixel) const {
-    const int id = out_.objects(pixel);
-    return lit_->viewer == Viewer::kPicture || (id > 0 && !scene_.objects[id - 1].foliage);
+    const auto is_foliage = [&](cv::Point step) {
+      const int id = (pixel + step).inside({{}, size_}) ? out_.objects(pixel + step) : 0;
+      return id > 0 && scene_.objects[id - 1].foliage;
+    };
+    return lit_->viewer == Viewer::kPicture ||
+           std::ranges::none_of(
+               std::array<cv::Point, 5>{{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}}, is_foliage);
   }
 
   // The pixels that differ from a neighbour in their object, or sharply in their light.
@@ -168,7 +174,8 @@ class Canvas {
   template <int kEdgeSamples>
   void SmoothEdges(int top) {
     constexpr int kPixelsPerPacket = kPacketSize / kEdgeSamples;
-    constexpr auto kRows = kEdgeSamples == 8 ? std::array{1, 4, 7, 2, 5, 0, 3, 6} : std::array{1, 3, 0, 2, 0, 0, 0, 0};
+    constexpr auto kRows =
+        kEdgeSamples == 8 ? std::array{1, 4, 7, 2, 5, 0, 3, 6} : std::array{1, 3, 0, 2, 0, 0, 0, 0};
     const std::vector<cv::Point> pixels = EdgePixels(top);
     const auto pixel_of = [&](std::size_t i) { return pixels[std::min(i, pixels.size() - 1)]; };
     FacetCache facets(lit_->lit);
@@ -217,7 +224,8 @@ class EmbreeRenderer final : public Renderer {
   explicit EmbreeRenderer(const Scene& scene) : scene_(scene), rays_(scene) {}
 
   Rendering Render(const View& view, bool with_colour) override {
-    return with_colour ? RenderLit(view, Viewer::kPicture) : Canvas(scene_, rays_, nullptr, view).Draw();
+    return with_colour ? RenderLit(view, Viewer::kPicture)
+                       : Canvas(scene_, rays_, nullptr, view).Draw();
   }
 
   cv::Mat1f RenderGrey(const View& view) override {

@@ -32,6 +32,17 @@ Eigen::Vector2f FacetSlope(int lane) {
   return Eigen::Vector2d(radius * std::cos(angle), radius * std::sin(angle)).cast<float>();
 }
 
+// A low sun's image. No ray could hit its disc, so its light is spread until sixteen can find it.
+Rgb Glint(const Lighting& lighting, const RayPacket& packet, int lane, float roughness) {
+  if (packet.Hit(lane) || lighting.key_position.w() != 0 || lighting.skyscape.aureole.isZero()) {
+    return Rgb::Zero();
+  }
+  const Eigen::Vector3f out(packet.ray.dir_x[lane], packet.ray.dir_y[lane], packet.ray.dir_z[lane]);
+  const float width2 = 2 * Square(0.03F + roughness / 2);
+  return lighting.key / width2 *
+         std::exp(-(out - lighting.key_position.head<3>()).squaredNorm() / width2);
+}
+
 // Each pixel of a 4x4 tile sends one ray off a different microfacet, and a filter of that size then
 // averages the sixteen. That blurs as a rough coat does, more with distance, and has no noise.
 class Mirror {
@@ -132,13 +143,16 @@ class Mirror {
       const float matt = coats_[2](pixel);
       const Eigen::Vector3f normal =
           (up + Eigen::Vector3f(coats_[0](pixel), coats_[1](pixel), 0)).normalized();
-      const float roughness = material.roughness + Square(matt) * (Finish::kMattRoughness - material.roughness);
+      const float roughness =
+          material.roughness + Square(matt) * (Finish::kMattRoughness - material.roughness);
       const Eigen::Vector2f slope = roughness * slopes_[lane];
-      const Eigen::Vector3f facet = (normal + Eigen::Vector3f(slope.x(), slope.y(), 0)).normalized();
+      const Eigen::Vector3f facet =
+          (normal + Eigen::Vector3f(slope.x(), slope.y(), 0)).normalized();
       Eigen::Vector3f out = in - 2 * in.dot(facet) * facet;
       out -= 2 * std::min(out.dot(up), 0.0F) * up;  // What would enter the floor bounces again.
       // As for shadows, a relief does not hide itself.
-      const float clearance_m = material.relief ? material.relief->high_m() - material.relief->low_m() : 2e-4F;
+      const float clearance_m =
+          material.relief ? material.relief->high_m() - material.relief->low_m() : 2e-4F;
       packet.Set(lane, point_of(pixel) + clearance_m * up, out);
       share_(pixel_of(lane)) =
           material.gloss * (1 - matt) * Fresnel(std::max(-in.dot(normal), std::abs(in.dot(up))));
@@ -150,8 +164,10 @@ class Mirror {
     const float spread = IsSharp(first) ? 1 : kPatternPx;
     Shade(lit_, facets, packet, {spread * pixel_spacing_[0], spread * pixel_spacing_[1]}, shades);
     for (const int lane : lanes) {
-      seen_(pixel_of(lane)) = {shades.radiance[0][lane], shades.radiance[1][lane],
-                              shades.radiance[2][lane], 1};
+      const Rgb seen =
+          Rgb(shades.radiance[0][lane], shades.radiance[1][lane], shades.radiance[2][lane]) +
+          Glint(lit_.lit.scene.lighting, packet, lane, first.roughness);
+      seen_(pixel_of(lane)) = {seen[0], seen[1], seen[2], 1};
     }
     return true;
   }
@@ -165,7 +181,8 @@ class Mirror {
   cv::Mat1f share_;  // How much of each pixel is reflection.
   cv::Mat4f seen_;   // What its ray saw, and a weight of 1.
   std::array<Eigen::Vector2f, kPacketSize> slopes_;
-  std::vector<const Material*> coated_ = {nullptr};  // By a pixel's object. Null if it is not glossy.
+  std::vector<const Material*> coated_ = {
+      nullptr};  // By a pixel's object. Null if it is not glossy.
 };
 
 }  // namespace

@@ -127,7 +127,8 @@ HWY_INLINE void AddTaps(const TexturePyramid& pyramid, Ints level,
 
 // Anisotropic filtering. The footprint's short axis picks two levels of the pyramid, and a row of
 // taps covers its long axis. Lanes outside `wanted` give 0. A matcher takes the nearer level alone.
-HWY_INLINE Floats3 Filter(const TexturePyramid& pyramid, const Footprint& pixel, Mask wanted, Viewer viewer) {
+HWY_INLINE Floats3 Filter(const TexturePyramid& pyramid, const Footprint& pixel, Mask wanted,
+                          Viewer viewer) {
   const Floats across2 = pixel.across[0] * pixel.across[0] + pixel.across[1] * pixel.across[1];
   const Floats down2 = pixel.down[0] * pixel.down[0] + pixel.down[1] * pixel.down[1];
   const std::array<Floats, 2> axis = {
@@ -250,13 +251,14 @@ struct Surfaces {
   Mask foliage;     // It casts shadows, but is given none.
 };
 
-HWY_INLINE void ApplyFinish(Viewer viewer, const Look& look, const Material& material, const Hits& hits,
-                            Mask same, Surfaces& surfaces) {
-  const Floats3 texel = Filter(*look.finish, hits.footprint, same, viewer);
+HWY_INLINE void ApplyFinish(Viewer viewer, const Look& look, const Material& material,
+                            const Hits& hits, const Footprint& footprint, Mask same,
+                            Surfaces& surfaces) {
+  const Floats3 texel = Filter(*look.finish, footprint, same, viewer);
   Floats3 normal = hits.normal;
   for (int k = 0; k < 2; ++k) {
-    const Floats fall = texel[k] * All(2 * Finish::kSteepest / TexturePyramid::kMaxima[k]) -
-                        All(Finish::kSteepest);
+    const Floats fall =
+        texel[k] * All(2 * Finish::kSteepest / TexturePyramid::kMaxima[k]) - All(Finish::kSteepest);
     normal = AddScaled(normal, fall, All(look.texture_axes[k]));
   }
   const Floats scale = All(1) / hn::Sqrt(Dot(normal, normal) + All(1e-12F));
@@ -267,15 +269,25 @@ HWY_INLINE void ApplyFinish(Viewer viewer, const Look& look, const Material& mat
   surfaces.matt = hn::IfThenElse(same, matt, surfaces.matt);
 }
 
-// Hollows are darker. Where a pixel spans many of them, that averages out.
-HWY_INLINE void ApplyRelief(const Relief& relief, const Hits& hits, Floats height_m, Mask same,
-                            Surfaces& surfaces) {
-  constexpr float kGrainM = 0.004F;
+// Hollows are darker. Where a pixel spans many blades or stones, that averages out, and so does the
+// texture of all the ground that its ray crosses on its way down through them: it returns that.
+HWY_INLINE Footprint ApplyRelief(const Relief& relief, const Look& look, const Hits& hits,
+                                 Floats height_m, Mask same, Surfaces& surfaces) {
+  constexpr float kGrainM = 0.003F;
   const Floats resolved = All(1) / (All(1) + hits.width2_m2 * All(1 / (kGrainM * kGrainM)));
   const Floats dimming = All(relief.dimming_per_m()) * (All(relief.high_m() / 3) - height_m);
   surfaces.openness =
       hn::IfThenElse(same, hn::Max(All(1) - resolved * dimming, All(0.2F)), surfaces.openness);
   surfaces.buried_m = hn::IfThenElse(same, All(relief.high_m()) - height_m, surfaces.buried_m);
+
+  const Floats repeats = (All(1) - resolved) *
+                         All(relief.canopy_m() / static_cast<float>(relief.side_m())) /
+                         hn::Max(hn::Abs(hits.direction[2]), All(0.05F));
+  Footprint footprint = hits.footprint;
+  for (int k = 0; k < 2; ++k) {
+    footprint.down[k] -= repeats * Dot(hits.direction, All(look.texture_axes[k]));
+  }
+  return footprint;
 }
 
 // One pass for each different object.
@@ -292,8 +304,13 @@ HWY_INLINE Surfaces LookUpMaterials(const LitView& view, const Hits& hits, const
     const Material& material = object.material;
     const Look& look = lit.looks[index];
     Floats3 albedo = All(material.Offset());
+    const Footprint footprint =
+        object.patches.empty()
+            ? hits.footprint
+            : ApplyRelief(*material.relief, look, hits,
+                          hn::Load(kF, packet.height_m.data() + first), same, surfaces);
     if (look.texture) {
-      const Floats3 texel = Filter(*look.texture, hits.footprint, same, view.viewer);
+      const Floats3 texel = Filter(*look.texture, footprint, same, view.viewer);
       const Rgb gain = material.Gain();
       for (int c = 0; c < 3; ++c) {
         albedo[c] += All(gain[c] / TexturePyramid::kMaxima[c]) * texel[c];
@@ -308,11 +325,7 @@ HWY_INLINE Surfaces LookUpMaterials(const LitView& view, const Hits& hits, const
       surfaces.foliage = hn::Or(surfaces.foliage, same);
     }
     if (look.finish) {
-      ApplyFinish(view.viewer, look, material, hits, same, surfaces);
-    }
-    if (!object.patches.empty()) {
-      ApplyRelief(*material.relief, hits, hn::Load(kF, packet.height_m.data() + first), same,
-                  surfaces);
+      ApplyFinish(view.viewer, look, material, hits, footprint, same, surfaces);
     }
     left = hn::AndNot(same, left);
   }
@@ -328,7 +341,8 @@ HWY_INLINE Floats3 AimAtKeyLight(const Lighting& lighting, const Hits& hits,
   Floats3 origin = AddScaled(hits.position, All(kClearanceM), hits.face_normal);
   origin[2] += surfaces.buried_m;
   const Floats3 to_key = AddScaled(All(key.head<3>()), All(-key.w()), origin);
-  const Mask lit = hn::And(hn::AndNot(surfaces.foliage, hits.hit), Dot(hits.normal, to_key) > All(0));
+  const Mask lit =
+      hn::And(hn::AndNot(surfaces.foliage, hits.hit), Dot(hits.normal, to_key) > All(0));
   const std::array origins = {shadow.org_x, shadow.org_y, shadow.org_z};
   const std::array directions = {shadow.dir_x, shadow.dir_y, shadow.dir_z};
   for (int c = 0; c < 3; ++c) {
@@ -351,7 +365,8 @@ HWY_INLINE Floats3 Sample(const TexturePyramid& pyramid, const std::array<Floats
 
 HWY_INLINE Floats TorchLight(const Torch& torch, const TexturePyramid* slide, const Hits& hits,
                              const Floats3& normal) {
-  const Floats3 to_torch = AddScaled(All(torch.world_from_torch.translation()), All(-1), hits.position);
+  const Floats3 to_torch =
+      AddScaled(All(torch.world_from_torch.translation()), All(-1), hits.position);
   const auto along = [&](int axis) HWY_ATTR {
     return Dot(All(-torch.world_from_torch.linear().col(axis)), to_torch);
   };
@@ -364,7 +379,8 @@ HWY_INLINE Floats TorchLight(const Torch& torch, const TexturePyramid* slide, co
   if (slide != nullptr) {
     const Floats scale = All(1 / torch.slide_span) / ahead;
     const Floats3 texel = Sample(*slide, {along(0) * scale, along(1) * scale}, light > All(0));
-    light *= Dot(texel, All(torch.weights / Eigen::Array3i(TexturePyramid::kMaxima.data()).cast<float>()));
+    light *= Dot(texel,
+                 All(torch.weights / Eigen::Array3i(TexturePyramid::kMaxima.data()).cast<float>()));
   }
   return light;
 }
@@ -377,8 +393,9 @@ HWY_INLINE Floats3 SkyRadiance(const LitScene& lit, const Floats3& direction, Ma
   Floats3 sky = AddScaled(All(lighting.horizon), height, All(lighting.zenith - lighting.horizon));
   if (lit.clouds) {
     const Floats scale = All(Skyscape::kScale) * to_unit / (height + All(Skyscape::kDome));
-    const Floats thickness = Sample(*lit.clouds, {direction[0] * scale, direction[1] * scale}, wanted)[1] *
-                             All(1.0F / TexturePyramid::kMaxima[1]);
+    const Floats thickness =
+        Sample(*lit.clouds, {direction[0] * scale, direction[1] * scale}, wanted)[1] *
+        All(1.0F / TexturePyramid::kMaxima[1]);
     const Floats covered =
         hn::Clamp(All(Skyscape::kEdge) * (thickness + All(skyscape.cover - 1)), All(0), All(1));
     sky = AddScaled(sky, covered, AddScaled(All(skyscape.cloud), All(-1), sky));
@@ -425,17 +442,20 @@ void ShadePacket(const LitView& view, FacetCache& facets, const RayPacket& packe
     // A facet that a finish has tilted trades some of the sky for the darker ground.
     const Floats skyward = All(0.3F) + All(0.7F) * Dot(surface.normal, hit.normal);
     const Floats key = key_share(surface.normal);
-    const Floats3 sky = hn::AllTrue(kF, hit.hit) ? surface.emission : SkyRadiance(lit, hit.direction, hn::Not(hit.hit));
+    const Floats3 sky = hn::AllTrue(kF, hit.hit)
+                            ? surface.emission
+                            : SkyRadiance(lit, hit.direction, hn::Not(hit.hit));
     for (int c = 0; c < 3; ++c) {
       const Floats light =
           surface.openness * (skyward * hit.ambient[c] + key * All(lighting.key[c])) + carried;
-      hn::Store(hn::IfThenElse(hit.hit, surface.albedo[c] * light + surface.emission[c], sky[c]), kF,
-                shades.radiance[c].data() + first);
+      hn::Store(hn::IfThenElse(hit.hit, surface.albedo[c] * light + surface.emission[c], sky[c]),
+                kF, shades.radiance[c].data() + first);
       hn::Store(c < 2 ? surface.normal[c] - hit.normal[c] : surface.matt, kF,
                 shades.coat[c].data() + first);
     }
-    hn::Store(hn::IfThenZeroElse(surface.foliage, hit.ambient[1] + key_share(hit.normal) * All(lighting.key[1])), kF,
-              shades.light.data() + first);
+    hn::Store(hn::IfThenZeroElse(surface.foliage,
+                                 hit.ambient[1] + key_share(hit.normal) * All(lighting.key[1])),
+              kF, shades.light.data() + first);
   }
 }
 

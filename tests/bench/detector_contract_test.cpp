@@ -58,6 +58,38 @@ INSTANTIATE_TEST_SUITE_P(All, DetectorContract,
 
 using Detectors = ProgramTest;
 
+TEST_F(Detectors, FindAStepFromACameraWithYawAndRoll) {
+  const std::string suite = SuiteFile(R"(
+    trials = 4
+    detectors = ["level-jump", "plane-contour", "parallax", "ipm-mrf", "flow-mrf"]
+    scene = {height_m = 0.1, distance_m = 0.9, distractor = "none"}
+    rig = {yaw_deg = 20, roll_deg = 6})");
+  ASSERT_EQ(Stepbench({"run", suite, "-o", At("run")}), 0) << complaint;
+  for (const Json& row : AccuracyRows("run")) {
+    EXPECT_GE(row["detection_rate"]["value"], 0.75) << row["detector"];
+    EXPECT_LE(row["false_alarm_rate"]["value"], 0.25) << row["detector"];
+  }
+}
+
+TEST_F(Detectors, ARunRecordsWhatItDrewAndSaysWhatItLeftOut) {
+  const std::string suite = SuiteFile(R"(
+    trials = 1
+    detectors = ["plane-contour"]
+    scene = {floor = "cobbles", light = "night", wetness = 0.5, distance_m = 0.5}
+    rig = {path = "still", resolution_px = [96, 72]})");
+  ASSERT_EQ(Stepbench({"run", suite, "-o", At("run")}), 0) << complaint;
+  const Json drawn = Json::parse(ReadFile(At("run/records/e00-d00-c000-t0000.json")))["drawn"];
+  EXPECT_EQ(drawn["floor"], "cobbles");
+  EXPECT_EQ(drawn["wetness"], 0.5);
+  EXPECT_THAT(printed, testing::ContainsRegex("Not covered: [^.]*low sun; dusk; small"));
+  EXPECT_THAT(printed, testing::Not(testing::HasSubstr("rough ground")));
+
+  EXPECT_EQ(Stepbench({"run", suite, "-o", At("idle"), "--set", "rig.depth=realsense-d455", "--set",
+                       "rig.depth_sensor.method=stereo", "--set", "rig.depth_sensor.noise_m=0.01"}),
+            2);
+  EXPECT_THAT(complaint, testing::HasSubstr("stereo matching makes its own noise"));
+}
+
 TEST_F(Detectors, EachFindsASixCentimetreStepOnItsPapersRig) {
   for (const std::string suite : {"quick-robot", "quick-handheld"}) {
     ASSERT_EQ(Stepbench({"run", suite, "--set", "scene.height_m=0.06", "--set", "rig.depth=ideal",

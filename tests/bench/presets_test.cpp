@@ -4,6 +4,7 @@
 #include "core/io/image_file.h"
 #include "core/median.h"
 #include "tests/bench/real_data.h"
+#include "tests/sim/simulate.h"
 
 namespace stepbench {
 namespace {
@@ -82,6 +83,51 @@ TEST(DepthPresets, AreAboutAsRoughAsRealFloorsThatWereKeptApart) {
     mean_log += ratios.log() / static_cast<double>(AllRealFloors().size());
   }
   EXPECT_LT(mean_log.abs().maxCoeff(), std::log(1.5));
+}
+
+// The bends of boxes of 4 and 16 pixels, on the floor within 3 m.
+Eigen::Array2d NoiseOf(const DepthImage& depth) {
+  const FloorView floor = ViewFloor(depth, std::nullopt).value();
+  const Zone zone{.range_m = {0, 3}};
+  return FiguresOf(Roughness::Of(FloorErrors::Of(depth, floor, zone), floor, {0, 1})).tail<2>();
+}
+
+TEST(Stereo, ABareCorridorIsNoisierThanAPavementAsItIsToARealD415) {
+  const auto simulated = [](std::vector<std::string> settings) {
+    // Its imagers have a fifth of the D435's area in a pixel, and colour filters.
+    settings.insert(
+        settings.end(),
+        {"rig.preset=sidewalk", "rig.resolution_px=[1280,720]", "rig.focal_px=925",
+         "rig.mount_height_m=0.5", "rig.pitch_down_deg=6.5", "rig.path=still",
+         "scene.distance_m=2.5", "scene.distractor=none", "rig.depth_sensor.method=stereo",
+         "rig.depth_sensor.focal_px=925", "rig.depth_sensor.baseline_m=0.055",
+         "rig.depth_sensor.min_range_m=0.41", "rig.depth_sensor.stereo.full_well_e=4500",
+         "rig.depth_sensor.stereo.full_well_lux=1900"});
+    Eigen::Array2d sum = Eigen::Array2d::Zero();
+    for (int trial = 0; trial < 4; ++trial) {
+      sum +=
+          NoiseOf(*SimulateWith(settings, trial, true).Read(0, {.depth = true}, false).frame.depth);
+    }
+    return Eigen::Array2d(sum / 4);
+  };
+  const Eigen::Array2d corridor =
+      simulated({"scene.place=corridor", "scene.floor=vinyl", "scene.floor_gloss=0.7"});
+  const Eigen::Array2d pavement = simulated({"scene.place=street", "scene.floor=pavers"});
+  fmt::print("simulated: {:.2f}\n", fmt::join(Eigen::Array2d(corridor / pavement), ", "));
+  EXPECT_NEAR(std::log((corridor / pavement).mean() / 1.6), 0, std::log(1.4));
+
+  SKIP_WITHOUT(PublicData("real"));
+  const auto real = [](const char* file) {
+    return NoiseOf({ReadDepthCounts(PublicData("real") / "gmrpd-curb" / file), 1000, kD415});
+  };
+  const Eigen::Array2d real_corridor = real("sample1_depth_u16.png");
+  const Eigen::Array2d real_pavement = real("sample2_depth_u16.png");
+  fmt::print("real: {:.2f}; simulated over real: {:.2f} and {:.2f}\n",
+             fmt::join(Eigen::Array2d(real_corridor / real_pavement), ", "),
+             fmt::join(Eigen::Array2d(corridor / real_corridor), ", "),
+             fmt::join(Eigen::Array2d(pavement / real_pavement), ", "));
+  EXPECT_LT((pavement / real_pavement).log().abs().maxCoeff(), std::log(2));
+  EXPECT_LT((corridor / real_corridor).log().abs().maxCoeff(), std::log(2));
 }
 
 }  // namespace

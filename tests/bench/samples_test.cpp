@@ -24,7 +24,7 @@ class StoredSamples : public ProgramTest {
 };
 
 TEST_F(StoredSamples, ARunGivesItsFiguresAndMasks) {
-  for (const std::string run : {"run-1", "run-2", "run-3"}) {
+  for (const std::string run : {"run-1", "run-2", "run-3", "run-4"}) {
     const Json stored = AccuracyRows(run).at(0);
     ASSERT_EQ(Stepbench({"report", At(run)}), 0) << complaint;
     ExpectFigures(stored, run);
@@ -43,7 +43,7 @@ TEST_F(StoredSamples, ADatasetAndItsPredictionsGiveTheSameFigures) {
 }
 
 TEST_F(StoredSamples, ADatasetGivesTheFiguresOfItsRun) {
-  for (const std::string format : {"2", "3"}) {
+  for (const std::string format : {"2", "3", "4"}) {
     const std::string dataset = At("dataset-" + format);
     ASSERT_EQ(
         Stepbench({"detect", dataset, "--detector=plane-contour", "-o", At("masks"), "--force"}), 0)

@@ -1,6 +1,7 @@
 #include "scenes/family.h"
 
 #include <ranges>
+#include <set>
 
 #include "scenes/ground.h"
 #include "tests/scenes/mesh_files.h"
@@ -10,9 +11,9 @@ namespace {
 
 Scene MakeScene(std::string_view family, double height_m, int trial, bool control) {
   // Only the mesh family reads the file.
-  const Options options =
-      OptionsOf({fmt::format("family={}", family), fmt::format("height_m={}", height_m),
-                 fmt::format("mesh='{}'", PyramidFile())});
+  const Options options = OptionsOf(
+      {fmt::format("family={}", family), fmt::format("height_m={}", height_m),
+       fmt::format("mesh='{}'", PyramidFile()), trial % 2 == 0 ? "mix=clean" : "mix=field"});
   return ConfigureScene(options, 1.2).make({Random(1).Fork(trial), trial, control});
 }
 
@@ -25,7 +26,7 @@ bool SameLook(const Object& a, const Object& b) {
 class FamilyContract : public testing::TestWithParam<SceneFamily> {};
 
 TEST_P(FamilyContract, TheControlIsTheSameAtEveryHeightAndHasNoHazard) {
-  for (int trial = 0; trial < 8; ++trial) {
+  for (int trial = 0; trial < 16; ++trial) {
     const Scene low = MakeScene(GetParam().name, 0.02, trial, true);
     const Scene high = MakeScene(GetParam().name, 0.2, trial, true);
     EXPECT_TRUE(std::ranges::equal(low.objects, high.objects, SameLook)) << "trial " << trial;
@@ -35,18 +36,20 @@ TEST_P(FamilyContract, TheControlIsTheSameAtEveryHeightAndHasNoHazard) {
 }
 
 TEST_P(FamilyContract, TrialsArePairedWithTheirControls) {
-  for (int trial = 0; trial < 8; ++trial) {
+  for (int trial = 0; trial < 16; ++trial) {
     const Scene control = MakeScene(GetParam().name, 0.1, trial, true);
     const Scene scene = MakeScene(GetParam().name, 0.1, trial, false);
     EXPECT_EQ(scene.hazard.footprint, control.hazard.footprint);
     EXPECT_TRUE(SameLook(scene.objects.front(), control.objects.front()));
+    EXPECT_TRUE(
+        std::ranges::equal(control.drawn, scene.drawn | std::views::take(control.drawn.size())));
     EXPECT_TRUE((scene.lighting.key == control.lighting.key).all());
     EXPECT_EQ(scene.lighting.key_position, control.lighting.key_position);
   }
 }
 
 TEST_P(FamilyContract, MeshesAreWhole) {
-  for (int trial = 0; trial < 8; ++trial) {
+  for (int trial = 0; trial < 16; ++trial) {
     for (const Object& object : MakeScene(GetParam().name, 0.002, trial, false).objects) {
       const Mesh& mesh = *object.mesh;
       ASSERT_EQ(mesh.normals.size(), mesh.positions.size());
@@ -61,6 +64,27 @@ TEST_P(FamilyContract, MeshesAreWhole) {
 INSTANTIATE_TEST_SUITE_P(All, FamilyContract,
                          testing::ValuesIn(SceneFamilies().begin(), SceneFamilies().end()),
                          NameOfEntry());
+
+TEST(Field, DrawsEveryPlaceLightFloorAndLookAlikeWhereACleanMixDrawsNone) {
+  const auto drawn_by = [](const char* mix) {
+    const SceneGenerator scenes = ConfigureScene(OptionsOf({mix}), 2);
+    std::set<std::string> drawn;
+    for (int trial = 0; trial < 150; ++trial) {
+      for (const auto& [key, value] : scenes.make({Random(1).Fork(trial), trial}).drawn) {
+        drawn.insert(value.Number() > 0 ? key : value.Text());
+      }
+    }
+    return drawn;
+  };
+  const std::set<std::string> field = drawn_by("mix=field");
+  const std::set<std::string> clean = drawn_by("mix=clean");
+  for (const char* name :
+       {"park", "corridor", "sun", "dusk", "night", "wetness", "gloss", "relief_m", "gravel",
+        "grass", "cobbles", "tactile", "puddle", "leaves", "grate", "fence"}) {
+    EXPECT_TRUE(field.contains(name)) << name;
+    EXPECT_FALSE(clean.contains(name)) << name;
+  }
+}
 
 TEST(StepFamily, TheLipIsExactlyTheHeightAboveTheFoot) {
   const Hazard hazard = MakeScene("step-up", 0.037, 3, false).hazard;

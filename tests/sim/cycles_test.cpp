@@ -60,6 +60,41 @@ TEST(Cycles, AgreesWithEmbreeOnDepthAndObjects) {
   }
 }
 
+TEST(Cycles, AgreesOnRoughGroundAndSmallThingsInTheField) {
+  SKIP_WITHOUT_BLENDER();
+  const RendererFactory cycles = CyclesWith({});
+  for (const std::vector<std::string>& scene : std::vector<std::vector<std::string>>{
+           {"scene.floor=cobbles", "scene.distractor=grate", "scene.light=sun", "scene.wetness=1"},
+           {"scene.floor=gravel", "scene.distractor=leaves", "scene.light=night"},
+           {"scene.family=obstacle", "scene.obstacle=cable", "scene.light=dusk"}}) {
+    SCOPED_TRACE(scene.front());
+    std::vector<std::string> settings = {"rig.preset=hobby", "rig.distortion_error=0",
+                                         "scene.mix=field"};
+    settings.insert(settings.end(), scene.begin(), scene.end());
+    const Simulation trial = SimulateWith(settings);
+    ExpectSameGeometry(cycles, trial.scene(), trial.ViewpointOf(trial.Truth().ExampleFrame()).view);
+  }
+}
+
+TEST(Cycles, AgreesOnATorchAFinishAndTheSky) {
+  SKIP_WITHOUT_BLENDER();
+  const RendererFactory cycles = CyclesWith({"render.samples=16"});
+  const auto expect_alike = [&](const Scene& scene, const View& view) {
+    const Radiance ours = MakeEmbreeRenderer(scene)->Render(view, true).radiance;
+    const Radiance theirs = cycles(scene)->Render(view, true).radiance;
+    EXPECT_LT(cv::norm(theirs[0], ours[0], cv::NORM_L1 | cv::NORM_RELATIVE), 0.04);
+  };
+  View view{Intrinsics::Centred({64, 64}, 50), BaseFromCamera(1, Radians(60))};
+  const cv::Mat1f fall(4, 4, 0.4F);
+  expect_alike(OpenFloor({.finish = Finish::Of(fall, -fall, fall)},
+                         {.key_position = {0.48F, 0.64F, 0.6F, 0}, .key = Rgb::Ones()}),
+               view);
+  view.torches.push_back({view.world_from_camera.cast<float>(), 2});
+  expect_alike(OpenFloor({}, {}), view);
+  expect_alike(OpenFloor({}, SimulateWith({"scene.light=dusk"}).scene().lighting),
+               {view.camera, BaseFromCamera(1, Radians(-35))});
+}
+
 TEST(Cycles, FollowsAnyIntrinsicsAndPlacesSharedMeshes) {
   SKIP_WITHOUT_BLENDER();
   const RendererFactory cycles = CyclesWith({});

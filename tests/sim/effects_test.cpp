@@ -17,8 +17,8 @@ cv::Mat1f PhotographLine(ColourCamera colour) {
     return Eigen::Isometry3d(Eigen::Translation3d(-s, 0, 0));
   };
   cv::Mat grey;
-  cv::extractChannel(colour.Photograph({{line, line, line}, cv::Mat1f(camera.Size(), 1)}, camera,
-                                       pose_after, Random(1), 0),
+  cv::extractChannel(colour.Photograph({{line, line, line}, cv::Mat1f(camera.Size(), 1)}, {},
+                                       camera, pose_after, Random(1), 0),
                      grey, 0);
   return grey;
 }
