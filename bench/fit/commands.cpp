@@ -23,9 +23,7 @@ FloorSource SourceOf(const fs::path& frames, RecordingOptions options, const Set
 }
 
 std::string SensorNamedIn(const Settings& overrides) {
-  const Options options(overrides);
-  std::ignore = ConfigureDepthSensor(options.Section("rig"), "ideal");
-  const std::string name = options.Declared("rig.depth").Text();
+  const std::string name(Options(overrides).Entry("rig.depth", "ideal", DepthPresets(), "").name);
   return name == "ideal" ? "" : name;
 }
 

@@ -59,7 +59,8 @@ void TrimHouse(Site& site, const Eigen::AlignedBox3d& house, double level_m, Ran
         Painted(RandomColour(random, 0.08, 0.8)));
   }
   const Mesh roof = Sheet({0, 0.5, 1}, {low.y() - 0.1, high.y() + 0.1}, [&](double t, double y) {
-    return Vector3d(std::lerp(low.x() - 0.35, high.x() + 0.35, t), y, high.z() + (t == 0.5 ? 2 : 0));
+    return Vector3d(std::lerp(low.x() - 0.35, high.x() + 0.35, t), y,
+                    high.z() + (t == 0.5 ? 2 : 0));
   });
   add(roof, {TextureOf(Pattern::kPavers),
              random.Pick<Rgb>({{0.25F, 0.09F, 0.05F}, {0.07F, 0.075F, 0.085F}})});
@@ -78,8 +79,9 @@ void AddHouses(Site& site, double level_m) {
       const Eigen::AlignedBox3d box(Vector3d(front, y, -0.3), Vector3d(back, y + width, height));
       if (IsInSunbeam(site, front, y, y + width) || IsInSunbeam(site, back, y, y + width)) {
         if (front <= x) {
-          Railing(own, width).AddTo(
-              site, Eigen::Affine3d(Eigen::Translation3d(x - 0.1, y + width / 2, level_m)), kBackdrop);
+          Railing(own, width)
+              .AddTo(site, Eigen::Affine3d(Eigen::Translation3d(x - 0.1, y + width / 2, level_m)),
+                     kBackdrop);
         }
         return;
       }
@@ -141,8 +143,8 @@ void AddPark(Site& site, double level_m) {
   Random random = site.Stream("park");
   const double x = site.bounds().max().x();
   if (random.Chance(0.6)) {
-    Railing(random, 24).AddTo(site, Eigen::Affine3d(Eigen::Translation3d(x - 0.1, 0, level_m)),
-                              kBackdrop);
+    Railing(random, 24)
+        .AddTo(site, Eigen::Affine3d(Eigen::Translation3d(x - 0.1, 0, level_m)), kBackdrop);
   }
   AddOpenLand(site, level_m, 18);
 }
@@ -150,10 +152,11 @@ void AddPark(Site& site, double level_m) {
 // It takes the place of the sun. At night it may be too far off to help.
 void AddStreetLamp(Site& site, const HazardExtent& extent) {
   Random random = site.Stream("street lamp");
+  // It stands as high in a control, so that the light gives no step away.
   const Vector3d foot{site.bounds().max().x() - 0.8, random.Sign() * random.Uniform(1.5, 7),
-                      extent.far_level_m};
+                      extent.headroom_m};
   const Rgb tint = random.Pick<Rgb>({{1.3F, 0.75F, 0.25F}, {0.95F, 1, 1.05F}});
-  Mesh post = Cylinder(0.05, 0, 4.3);
+  Mesh post = Cylinder(0.05, extent.far_level_m - extent.headroom_m, 4.3);
   post.Append(Tube({{0, 0, 4.2}, {-0.3, 0, 4.45}, {-0.9, 0, 4.45}}, 0.03));
   site.Add(post.Moved(foot), Painted(Rgb::Constant(0.06F)), kBackdrop);
   site.Add(Blob({0.25, 0.14, 0.08}).Moved(foot + Vector3d(-0.9, 0, 4.38)), {.emission = 30 * tint},

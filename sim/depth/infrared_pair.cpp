@@ -47,11 +47,12 @@ Torch Projector(const DepthSensor& sensor, const Lighting& lighting, const View&
   const auto slide = slides.Get({head.dot_pitch_px, head.dot_px}, [&] { return PaintDots(head); });
   // Each channel varies by 1 / sqrt(3), and the squares of the three cosines add up to 3 / 2.
   const Eigen::Array3d weights =
-      1.0 / 3 + std::numbers::sqrt2 * head.speckle *
-                    (phase_rad + Eigen::Array3d(0, 2, 4) * kPi / 3).cos();
-  return {(left.world_from_camera * Eigen::Translation3d(0.58 * sensor.baseline_m, 0, 0)).cast<float>(),
-          static_cast<float>(head.projector_lux / (lighting.lux * lighting.infrared)), slide,
-          static_cast<float>(kSlidePx / sensor.focal_px), weights.cast<float>() / slide->mean};
+      1.0 / 3 +
+      std::numbers::sqrt2 * head.speckle * (phase_rad + Eigen::Array3d(0, 2, 4) * kPi / 3).cos();
+  return {
+      (left.world_from_camera * Eigen::Translation3d(0.58 * sensor.baseline_m, 0, 0)).cast<float>(),
+      static_cast<float>(head.projector_lux / (lighting.lux * lighting.infrared)), slide,
+      static_cast<float>(kSlidePx / sensor.focal_px), weights.cast<float>() / slide->mean};
 }
 
 // The pinhole camera of that focal length that sees what `camera` does, to 60 degrees off its axis.
@@ -62,11 +63,12 @@ Intrinsics Imager(const Intrinsics& camera, double focal_px, int more_rows) {
   const auto span = [&](const cv::Mat1f& first, const cv::Mat1f& last) {
     const double low = std::max<double>(*std::min_element(first.begin(), first.end()), -kWidest);
     const double high = std::min<double>(*std::max_element(last.begin(), last.end()), kWidest);
-    return std::pair(std::max(cvRound((high - low) * focal_px) + 1, 64), -std::round(low * focal_px));
+    return std::pair(std::max(cvRound((high - low) * focal_px) + 1, 64),
+                     -std::round(low * focal_px));
   };
   const auto [width, cx] = span(rays->x.col(0), rays->x.col(camera.width_px - 1));
   const auto [height, cy] = span(rays->y.row(0), rays->y.row(camera.height_px - 1));
-  return {width, height + 2 * more_rows, focal_px, focal_px, cx, cy + more_rows};
+  return {width, height + height % 2 + 2 * more_rows, focal_px, focal_px, cx, cy + more_rows};
 }
 
 }  // namespace
@@ -74,7 +76,7 @@ Intrinsics Imager(const Intrinsics& camera, double focal_px, int more_rows) {
 InfraredPair PhotographInfrared(Renderer& renderer, const Lighting& lighting, const View& view,
                                 const DepthSensor& sensor, const Random& random, int frame) {
   const StereoHead& head = sensor.stereo.value();
-  const Intrinsics camera = Imager(view.camera, sensor.focal_px, head.window_px / 2);
+  const Intrinsics camera = Imager(view.camera, sensor.focal_px, head.window_px);
   Random fresh = random.Fork(frame);
   const double phase_rad = fresh.Spread(kPi);
 

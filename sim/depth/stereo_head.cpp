@@ -13,15 +13,20 @@ void StereoHead::Declare(Options options) {
   options.Number("full_well_e", full_well_e, {50, 1e6}, "Electrons that make white");
   options.Number("read_noise_e", read_noise_e, {0, 1000}, "Noise in the dark");
   auto_exposure.Declare(options);
-  options.Integer("window_px", window_px, {5, 21}, "Side of the square that is matched");
+  options.Integer("window_px", window_px, {3, 9},
+                  "Width of what is matched, which is twice as high");
   if (window_px % 2 == 0) {
     options.Refuse("window_px", "must be odd.");
   }
-  options.Number("min_texture", min_texture, {0, 31},
-                 "A window whose grey levels depart less than this from their neighbours is a hole");
+  options.Number(
+      "smoothness", smoothness, {0.2, 16},
+      "Cost of a change in disparity of 1, for each pixel of that; a jump costs 8 times as much");
+  options.Number("min_texture", min_texture, {0, 50},
+                 "Where grey levels change by less than this a pixel, there is a hole");
   options.Number("uniqueness", uniqueness, {0, 1},
-                 "So is one whose second best match is not worse than its best by this share");
-  options.Number("smoothing_px", smoothing_px, {0, 20}, "Sigma of the blur of disparity on a surface");
+                 "And where the second best match is not worse than its best by this share");
+  options.Number("smoothing_px", smoothing_px, {0, 20},
+                 "Sigma of the blur of disparity on a surface");
 }
 
 }  // namespace stepbench

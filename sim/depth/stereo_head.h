@@ -18,10 +18,11 @@ struct StereoHead {
   double read_noise_e = 8;
   AutoExposure auto_exposure;
 
-  int window_px = 17;
-  double min_texture = 1;
+  int window_px = 5;
+  double smoothness = 12;
+  double min_texture = 0.42;
   double uniqueness = 0.05;
-  double smoothing_px = 3;
+  double smoothing_px = 3.5;
 
   void Declare(Options options);
 

@@ -31,7 +31,7 @@ ExtraTable TableOfTwo(int conditions, int trials,
       for (int trial = 0; trial < trials; ++trial) {
         TrialRecord& record =
             records.emplace_back(TrialWith({frame_of(detector, trial)}, {}, trial, condition));
-        record.detector = detector == 0 ? "a" : "b";
+        record.detector = std::string(1, "ab"[detector]);
         record.detector_index = detector;
       }
     }
