@@ -19,13 +19,14 @@ struct ColourCamera {
   double shutter_s = 0;
   double readout_s = 0;
   AutoExposure auto_exposure;  // These two act only in uneven light.
-  double glare = 0.3;
+  double glare = 0.6;
 
   void Declare(Options options);
 
   // `pose_after(seconds)` is world_from_camera a little before or after the rendering was drawn.
   // `random` is the same for all the frames of a sequence.
-  [[nodiscard]] cv::Mat3b Photograph(const Rendering& rendering, const Lighting& lighting, const Intrinsics& camera,
+  [[nodiscard]] cv::Mat3b Photograph(const Rendering& rendering, const Lighting& lighting,
+                                     const Intrinsics& camera,
                                      const std::function<Eigen::Isometry3d(double)>& pose_after,
                                      const Random& random, int frame) const;
 

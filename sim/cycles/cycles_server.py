@@ -23,7 +23,7 @@ UV_ATTRIBUTE = "texture_uv"
 # Seen from a camera 6 cm high, that is millimetres of depth on far ground.
 FILTER_OFFSET_PX = 0.5 / 1022
 
-# Blender's cameras and spots look along -z, with y up.
+# Blender's cameras look along -z, with y up.
 OPTICAL_FROM_BLENDER = mathutils.Matrix.Diagonal((1, -1, -1, 1))
 
 
@@ -260,13 +260,18 @@ def aim_camera(scene: Any, view: Json) -> None:
 
 
 def carry_torches(scene: Any, torches: list[Json]) -> None:
-    spots = [item for item in bpy.data.objects if item.type == "LIGHT" and item.data.type == "SPOT"]
-    bpy.data.batch_remove(spots)
+    """Blender's own spot has another beam in each version, so these are points with a shader."""
+    lights = [light for light in bpy.data.lights if light.name.startswith("torch")]
+    bpy.data.batch_remove([*(item for item in bpy.data.objects if item.data in lights), *lights])
     for torch in torches:
-        light = bpy.data.lights.new("torch", "SPOT")
+        light = bpy.data.lights.new("torch", "POINT")
         light.energy, light.shadow_soft_size = 4 * math.pi**2 * torch["strength"], 0
-        light.spot_size, light.spot_blend = 2 * torch["beam_rad"], 1
         light.cycles.use_multiple_importance_sampling = False
+        graph = Graph(light)
+        cosine = graph.dot(graph.node("TexCoord")["Normal"], (0, 0, -1))
+        rim = math.cos(torch["beam_rad"])
+        beam = graph.node("MapRange", cosine, rim, 1, 0, 1, interpolation_type="SMOOTHSTEP")[0]
+        graph.node("OutputLight", graph.node("Emission", (1, 1, 1, 1), beam)[0])
         pose = mathutils.Matrix(torch["world_from_torch"]) @ OPTICAL_FROM_BLENDER
         place(scene, light).matrix_world = pose
 

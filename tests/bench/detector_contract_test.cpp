@@ -62,7 +62,7 @@ TEST_F(Detectors, FindAStepFromACameraWithYawAndRoll) {
   const std::string suite = SuiteFile(R"(
     trials = 4
     detectors = ["level-jump", "plane-contour", "parallax", "ipm-mrf", "flow-mrf"]
-    scene = {height_m = 0.1, distance_m = 0.9, distractor = "none"}
+    scene = {height_m = 0.04, distance_m = 0.9, distractor = "none"}
     rig = {yaw_deg = 20, roll_deg = 6})");
   ASSERT_EQ(Stepbench({"run", suite, "-o", At("run")}), 0) << complaint;
   for (const Json& row : AccuracyRows("run")) {

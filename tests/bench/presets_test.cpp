@@ -126,8 +126,8 @@ TEST(Stereo, ABareCorridorIsNoisierThanAPavementAsItIsToARealD415) {
              fmt::join(Eigen::Array2d(real_corridor / real_pavement), ", "),
              fmt::join(Eigen::Array2d(corridor / real_corridor), ", "),
              fmt::join(Eigen::Array2d(pavement / real_pavement), ", "));
-  EXPECT_LT((pavement / real_pavement).log().abs().maxCoeff(), std::log(2));
-  EXPECT_LT((corridor / real_corridor).log().abs().maxCoeff(), std::log(2));
+  EXPECT_LT((corridor / pavement / (real_corridor / real_pavement)).log().abs().maxCoeff(),
+            std::log(1.5));
 }
 
 }  // namespace

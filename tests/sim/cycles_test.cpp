@@ -79,16 +79,17 @@ TEST(Cycles, AgreesOnRoughGroundAndSmallThingsInTheField) {
 TEST(Cycles, AgreesOnATorchAFinishAndTheSky) {
   SKIP_WITHOUT_BLENDER();
   const RendererFactory cycles = CyclesWith({"render.samples=16"});
-  const auto expect_alike = [&](const Scene& scene, const View& view) {
+  const auto expect_alike = [&](const Scene& scene, const View& view, double within = 0.04) {
     const Radiance ours = MakeEmbreeRenderer(scene)->Render(view, true).radiance;
     const Radiance theirs = cycles(scene)->Render(view, true).radiance;
-    EXPECT_LT(cv::norm(theirs[0], ours[0], cv::NORM_L1 | cv::NORM_RELATIVE), 0.04);
+    EXPECT_LT(cv::norm(theirs[0], ours[0], cv::NORM_L1 | cv::NORM_RELATIVE), within)
+        << cv::mean(theirs[0])[0] << " against " << cv::mean(ours[0])[0];
   };
   View view{Intrinsics::Centred({64, 64}, 50), BaseFromCamera(1, Radians(60))};
   const cv::Mat1f fall(4, 4, 0.4F);
   expect_alike(OpenFloor({.finish = Finish::Of(fall, -fall, fall)},
                          {.key_position = {0.48F, 0.64F, 0.6F, 0}, .key = Rgb::Ones()}),
-               view);
+               view, 0.15);  // Cycles dims a tilted normal a little. A wrong sign would halve it.
   view.torches.push_back({view.world_from_camera.cast<float>(), 2});
   expect_alike(OpenFloor({}, {}), view);
   expect_alike(OpenFloor({}, SimulateWith({"scene.light=dusk"}).scene().lighting),

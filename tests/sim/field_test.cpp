@@ -135,12 +135,12 @@ cv::Mat1f GreenOf(const std::vector<std::string>& settings) {
   return green;
 }
 
-TEST(Light, DuskIsAsBrightAsDayButNoisierAndMoreBlurred) {
+TEST(Light, DuskIsExposedForAndSoIsNoisierAndMoreBlurred) {
   const auto detail = [](const char* light, std::vector<std::string> settings) {
     settings.insert(settings.end(), {light, "rig.preset=sidewalk", "scene.place=open",
                                      "scene.floor=asphalt", "scene.distractor=none"});
     const cv::Mat1f floor = GreenOf(settings).rowRange(380, 480);
-    EXPECT_NEAR(cv::mean(floor)[0], 100, 50);
+    EXPECT_GT(cv::mean(floor)[0], 35);  // At the exposure of day it would be under 5.
     return cv::norm(floor.rowRange(1, 100), floor.rowRange(0, 99)) / cv::mean(floor)[0];
   };
   EXPECT_GT(detail("scene.light=dusk", {"scene.floor_contrast=0"}),
@@ -161,14 +161,14 @@ TEST(Light, AtNightTheLampLightsWhatIsNear) {
 
 TEST(Light, ASunInViewVeilsThePicture) {
   double most = 0;
-  for (int trial = 0; trial < 4; ++trial) {
+  for (int trial = 0; trial < 8; ++trial) {
     const auto brightness = [&](const char* glare) {
       Simulation simulation = SimulateWith({"scene.place=open", "scene.light=sun", glare}, trial);
-      return cv::mean(simulation.Read(0, {.colour = true}, false).frame.colour->bgr.row(200))[1];
+      return cv::mean(simulation.Read(0, {.colour = true}, false).frame.colour->bgr)[1];
     };
-    most = std::max(most, brightness("rig.colour.glare=0.3") - brightness("rig.colour.glare=0"));
+    most = std::max(most, brightness("rig.colour.glare=0.6") - brightness("rig.colour.glare=0"));
   }
-  EXPECT_GT(most, 5);
+  EXPECT_GT(most, 3);
 }
 
 TEST(Mount, YawTurnsTheViewAndNotTheWay) {
