@@ -201,7 +201,8 @@ const Distractor* ChooseDistractor(const Site& site, bool maybe_none, Random& ra
 
 void NoteApproach(Site& site, const Material& floor, Value look_alike) {
   site.Note("floor", {floor.name});
-  site.Note("gloss", {std::round(100.0 * floor.gloss) / 100});
+  const double matt = floor.finish ? std::min(floor.matt * floor.finish->mean[2], 1.0F) : 0;
+  site.Note("gloss", {std::round(20 * floor.gloss * (1 - matt)) / 20});
   site.Note("look_alike", std::move(look_alike));
   const Relief* relief = floor.relief.get();
   site.Note("relief_m",

@@ -23,7 +23,7 @@ Terrain RandomTerrain(const SiteOptions& options, bool indoors, Random random) {
   return terrain;
 }
 
-// Where the place is left to chance, it suits the light and the floor that were asked for.
+// Where the place is left to chance, it suits the light that was asked for.
 bool IsIndoors(const SiteOptions& options, bool by_chance) {
   if (options.place != "any") {
     return options.place == "room" || options.place == "corridor" || options.place == "indoors";
@@ -31,7 +31,7 @@ bool IsIndoors(const SiteOptions& options, bool by_chance) {
   if (options.light != "any" && options.light != "night") {
     return options.light == "indoor";
   }
-  return by_chance && !IsOutdoorFloor(options.floor);
+  return by_chance;
 }
 
 std::string ChoosePlace(const SiteOptions& options, bool indoors, Random random) {
@@ -98,6 +98,9 @@ void SiteOptions::Declare(Options options) {
   DeclarePlacement(options);
   options.Choice("mix", mix, {"clean", "field"},
                  "What `any` draws from: smooth, dry and well lit, or all that there is");
+  if (const Setting* named = options.Peek("floor"); named && IsOutdoorFloor(named->value.Text())) {
+    place = "outdoors";
+  }
   options.Choice("place", place,
                  {"any", "indoors", "outdoors", "room", "corridor", "street", "park", "open"},
                  "What surrounds the hazard");

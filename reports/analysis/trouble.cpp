@@ -14,7 +14,7 @@
 namespace stepbench {
 namespace {
 
-constexpr double kMostChance = 0.01;
+constexpr double kMostChance = 0.05;
 constexpr int kShuffles = 1999;
 constexpr int kMostFindings = 3;
 

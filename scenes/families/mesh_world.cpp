@@ -41,7 +41,8 @@ struct MeshWorldOptions {
 Lighting LightOfModelWorld(const Site& site, double lamp_m) {
   Lighting lighting = OpenAirLight(site);
   if (lamp_m > 0) {
-    lighting.key_position = Eigen::Vector4d(site.options().distance_m / 2, 0, lamp_m, 1).cast<float>();
+    lighting.key_position =
+        Eigen::Vector4d(site.options().distance_m / 2, 0, lamp_m, 1).cast<float>();
     lighting.key = Rgb::Constant(static_cast<float>(0.8 * lamp_m * lamp_m));
   }
   return lighting;
@@ -135,9 +136,15 @@ std::shared_ptr<const ModelWorld> EnterOnLevelGround(const Options& options,
 
 }  // namespace
 
-SceneGenerator ConfigureMeshWorld(Options options, SiteOptions site,
-                                  const ModelOptions& file) {
+SceneGenerator ConfigureMeshWorld(Options options, SiteOptions site, const ModelOptions& file) {
   site.own_world = true;
+  if (options.Given("wetness") && site.wetness > 0) {
+    options.Refuse("wetness", "a model's own ground cannot be wetted. Remove this key.");
+  }
+  if (IsOutdoorFloor(site.floor)) {
+    options.Refuse("floor", "a slab in a model cannot be rough. Choose a smooth floor.");
+  }
+  site.wetness = 0;
   MeshWorldOptions slab;
   slab.Declare(options);
   if (slab.height_m < 4 * slab.level_m) {

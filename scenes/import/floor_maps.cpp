@@ -28,15 +28,16 @@ std::optional<std::pair<std::string, MapKind>> ParseMapName(const std::string& f
                                  "rough|rgh|roughness",
                                  "arm",
                                  "disp|displacement|height"};
-  static const std::regex pattern(fmt::format(R"((?:([^.].*?)(?:_\d+k(?:-[a-z]+)?)?[_ -])??(?:({})))"
-                                              R"((?:_\d+k)?\.(?:jpe?g|png|tiff?|exr|webp))",
-                                              fmt::join(kWords, ")|(")),
-                                  std::regex::icase);
+  static const std::regex pattern(
+      fmt::format(R"((?:([^.].*?)(?:_\d+k(?:-[a-z]+)?)?[_ -])??(?:({})))"
+                  R"((?:_\d+k)?\.(?:jpe?g|png|tiff?|exr|webp))",
+                  fmt::join(kWords, ")|(")),
+      std::regex::icase);
   std::smatch parts;
   std::regex_match(file, parts, pattern);
   for (std::size_t group = 2; group < parts.size(); ++group) {
     if (parts[group].matched) {
-      return std::pair(parts[1].matched ? parts[1].str() : "own", static_cast<MapKind>(group - 2));
+      return std::pair(parts[1].str(), static_cast<MapKind>(group - 2));
     }
   }
   return std::nullopt;
@@ -46,7 +47,7 @@ std::map<std::string, MapFiles> FindMaterials(const fs::path& folder) {
   std::map<std::string, MapFiles> materials;
   for (const fs::path& file : FloorMapFiles(folder)) {
     const auto [name, kind] = ParseMapName(file.filename()).value();
-    materials[name].try_emplace(kind, file);
+    materials[name.empty() ? file.parent_path().filename().string() : name].try_emplace(kind, file);
   }
   for (const auto& [name, maps] : materials) {
     if (!maps.contains(MapKind::kColour)) {
@@ -63,7 +64,8 @@ std::map<std::string, MapFiles> FindMaterials(const fs::path& folder) {
   return materials;
 }
 
-// Red, green and blue from 0 to 1, with no curve, laid out as the colour's texture is.
+// Red, green and blue, from 0 to 1 unless they are floats, with no curve, laid out as the colour's
+// texture is.
 std::array<cv::Mat1f, 3> ReadMap(const fs::path& file, cv::Size colour, cv::Size texture) {
   cv::Mat image = ReadImage(file);
   if (std::abs(image.size().aspectRatio() / colour.aspectRatio() - 1) > 0.02) {
@@ -77,8 +79,7 @@ std::array<cv::Mat1f, 3> ReadMap(const fs::path& file, cv::Size colour, cv::Size
     cv::extractChannel(image, channel, image.channels() >= 3 ? 2 - c : 0);
     channel.convertTo(channels[c], CV_32F, 1 / full);
     cv::patchNaNs(channels[c]);
-    cv::resize(RepeatedToSquare(cv::min(cv::max(channels[c], 0), 1)), channels[c], texture, 0, 0,
-               cv::INTER_AREA);
+    cv::resize(RepeatedToSquare(channels[c]), channels[c], texture, 0, 0, cv::INTER_AREA);
   }
   return channels;
 }
@@ -96,14 +97,13 @@ std::array<cv::Mat1f, 2> FallsOfNormals(const std::array<cv::Mat1f, 3>& rgb, Map
 }
 
 Material ReadMaterial(const MapFiles& files, double side_m, double relief_m) {
-  const cv::Mat3b colour = ReadColourImage(files.at(MapKind::kColour), Orientation::kAsStored);
-  Material material{.texture = TextureFromImage(RepeatedToSquare(colour), side_m)};
-  material.colour = material.texture->mean;
+  Material material = ImageMaterial(files.at(MapKind::kColour), side_m);
   if (files.size() == 1) {
     return material;
   }
   const cv::Size size = material.texture->rgb.size();
-  const auto read = [&](MapKind kind) { return ReadMap(files.at(kind), colour.size(), size); };
+  const cv::Size colour = ReadImage(files.at(MapKind::kColour)).size();
+  const auto read = [&](MapKind kind) { return ReadMap(files.at(kind), colour, size); };
 
   std::array<cv::Mat1f, 2> falls = {cv::Mat1f::zeros(size), cv::Mat1f::zeros(size)};
   if (files.contains(MapKind::kHeight) && relief_m > 0) {
@@ -114,13 +114,15 @@ Material ReadMaterial(const MapFiles& files, double side_m, double relief_m) {
     const int quads = Relief::kCells * std::clamp(cvRound(side_m / 0.08), 4, 20);
     material.relief = std::make_shared<const Relief>(heights_m, side_m, quads);
   }
-  if (const auto normal = files.lower_bound(MapKind::kNormalGl); normal->first <= MapKind::kNormal) {
+  if (const auto normal = files.lower_bound(MapKind::kNormalGl);
+      normal->first <= MapKind::kNormal) {
     falls = FallsOfNormals(read(normal->first), normal->first);
   }
   cv::Mat1f matt = cv::Mat1f::zeros(size);
   if (files.contains(MapKind::kRough) || files.contains(MapKind::kArm)) {
     // A map's roughness is the root of the spread of slopes. A coat fades out as it nears 0.7.
-    const cv::Mat1f rough = read(files.contains(MapKind::kRough) ? MapKind::kRough : MapKind::kArm)[1];
+    const cv::Mat1f rough =
+        read(files.contains(MapKind::kRough) ? MapKind::kRough : MapKind::kArm)[1];
     matt = rough.mul(rough, 2);
     material.gloss = 1;
     material.roughness = 0.002F;
@@ -162,7 +164,8 @@ void OwnFloors::Declare(Options options) {
   std::vector<std::string_view> names = {"each"};
   std::ranges::copy(std::views::keys(materials), std::back_inserter(names));
   std::string chosen = "each";
-  options.Choice("floor_material", chosen, names, "Which of that folder's; `each` takes them in turn");
+  options.Choice("floor_material", chosen, names,
+                 "Which of that folder's; `each` takes them in turn");
   double relief_m = 0.01;
   options.Number("floor_relief_m", relief_m, {0, 0.05},
                  "From the darkest to the brightest of a map of displacement");

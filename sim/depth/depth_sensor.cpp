@@ -129,6 +129,12 @@ void ConfigureMethod(Options& options, DepthSensor& sensor) {
                    "that needs a baseline_m, and a focal_px from 50 to 2000. Set them, or set "
                    "rig.depth = \"realsense-d435\".");
   }
+  if (const double least_m = sensor.focal_px * sensor.baseline_m / 256;
+      sensor.min_range_m < least_m) {
+    options.Refuse("min_range_m", fmt::format("the matcher searches 256 disparities, which reach "
+                                              "{:.3f} m. Set it to that or more.",
+                                              least_m + 5e-4));
+  }
   sensor.stereo.emplace().Declare(options.Section("stereo"));
 }
 
@@ -177,8 +183,8 @@ DepthSensor DepthSensor::AfterMatching() const {
           .warp_m = warp_m,
           .warp_per_m = warp_per_m,
           .warp_per_m2 = warp_per_m2,
-          .warp_px = warp_px,
-          .warp_stretch = warp_stretch,
+          .warp_px = warp_px / std::numbers::sqrt2,
+          .warp_stretch = 2 * warp_stretch,
           .shadows = false};
 }
 

@@ -94,7 +94,7 @@ struct DepthSensor {
   }
   // Only what the sensor does to an edge.
   [[nodiscard]] DepthSensor Optics() const;
-  // Only the errors of its calibration, its rounding and its range.
+  // Only the errors of its calibration, its rounding and its range, for half as many rows.
   [[nodiscard]] DepthSensor AfterMatching() const;
 
   bool operator==(const DepthSensor&) const = default;

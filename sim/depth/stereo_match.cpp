@@ -29,9 +29,8 @@ cv::Mat1s MatchRows(const InfraredPair& pair, const DepthSensor& sensor) {
   constexpr int kOverlap = 8;
   constexpr int kSmallestPatch = 50;
   const StereoHead& head = sensor.stereo.value();
-  const double nearest_px =
-      sensor.focal_px * sensor.baseline_m / std::max(sensor.min_range_m, 1e-3);
-  const int disparities = 16 * std::clamp(cvCeil(nearest_px / 16), 1, 16);
+  const int disparities =
+      16 * cvCeil(sensor.focal_px * sensor.baseline_m / sensor.min_range_m / 16);
   const cv::Size size(pair.left.cols, pair.left.rows / 2);
   const int penalty = cvRound(head.smoothness * head.window_px * head.window_px);
 
@@ -65,11 +64,11 @@ cv::Mat1s MatchRows(const InfraredPair& pair, const DepthSensor& sensor) {
     }
   }
   cv::filterSpeckles(disparity, 0, kSmallestPatch, kSubpixels);
-  cv::resize(disparity, disparity, pair.left.size(), 0, 0, cv::INTER_NEAREST);
   return disparity;
 }
 
-// Blurs what is valid, but leaves a pixel that this would draw off its surface.
+// Blurs what is valid, on rows that stand for two, but leaves a pixel that this would draw off its
+// surface.
 cv::Mat1f Smoothed(const cv::Mat1s& sixteenths, double sigma_px) {
   std::array<cv::Mat1f, 2> sums;
   cv::Mat1f disparity_px;
@@ -83,7 +82,8 @@ cv::Mat1f Smoothed(const cv::Mat1s& sixteenths, double sigma_px) {
       cv::threshold(disparity_px, sums[i], 0, 1, cv::THRESH_BINARY);
     }
     const int side = 2 * cvCeil(2 * sigma_px) + 1;
-    cv::GaussianBlur(i == 1 ? sums[i] : disparity_px, sums[i], {side, side}, sigma_px);
+    cv::GaussianBlur(i == 1 ? sums[i] : disparity_px, sums[i], {side, side / 2 | 1}, sigma_px,
+                     sigma_px / 2);
   });
   float* __restrict own = disparity_px[0];
   for (int i = 0, count = static_cast<int>(disparity_px.total()); i < count; ++i) {
@@ -124,12 +124,13 @@ cv::Mat1f Registered(const cv::Mat1f& depth_m, const Intrinsics& imager, const I
 cv::Mat1f MatchStereo(const InfraredPair& pair, const Intrinsics& camera, const DepthSensor& sensor,
                       const Random& random, int frame) {
   const cv::Mat1f disparity_px = Smoothed(MatchRows(pair, sensor), sensor.stereo->smoothing_px);
+  const Intrinsics halved = pair.camera.Resized(disparity_px.size());
   Rendering matched;
   InvertDepth(disparity_px / (sensor.focal_px * sensor.baseline_m), matched.depth_m);
   // This matcher carries its costs down the image and never up, so its answers lag by about a row.
-  Intrinsics lagging = pair.camera;
-  lagging.cy_px += sensor.stereo->smoothness / 12;
-  return Registered(MeasureDepth(matched, {}, pair.camera, sensor.AfterMatching(), random, frame),
+  Intrinsics lagging = halved;
+  lagging.cy_px += sensor.stereo->smoothness / 24;
+  return Registered(MeasureDepth(matched, {}, halved, sensor.AfterMatching(), random, frame),
                     lagging, camera);
 }
 

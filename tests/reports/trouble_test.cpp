@@ -70,7 +70,7 @@ TEST(Trouble, IsSeldomFoundWhereFailuresFallByChance) {
     std::ranges::transform(records, std::back_inserter(all), [](const auto& r) { return &r; });
     found += FindTrouble(all).size();
   }
-  EXPECT_LE(found, 12);  // 1% of 300, for misses and for stops, is 6.
+  EXPECT_LE(found, 40);  // 5% of 300, for misses and for stops, is 30.
 }
 
 TEST(Coverage, NamesWhatNoTrialMet) {

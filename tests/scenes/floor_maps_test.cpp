@@ -79,6 +79,19 @@ TEST(FloorMaps, DisplacementIsGeometryAboutItsMeanAndRoughnessIsACoat) {
   EXPECT_GT(floor.colour[0], 5 * floor.colour[2]);
 }
 
+TEST(FloorMaps, FloatsAreLinearAndNamelessMapsGoByTheirFolders) {
+  const TemporaryFolder folder;
+  cv::Mat1f heights;
+  Hills(1).heights.convertTo(heights, CV_32F, 2.0 / 65535, 4);
+  WriteImage(folder / "hills/color.exr", cv::Mat3f(64, 64, cv::Vec3f::all(0.2F)));
+  WriteImage(folder / "hills/height.exr", heights);
+  WriteImage(folder / "plain/color.png", kPlainColour);
+  const Material hills = OwnFloor(folder.path());
+  EXPECT_NEAR(hills.colour[1], 0.2, 1e-3);
+  EXPECT_NEAR(hills.relief->high_m(), 0.005, 2e-4);
+  EXPECT_EQ(OwnFloor(folder.path(), {}, 1).name, "plain");
+}
+
 TEST(FloorMaps, WhatMakesNoFloorIsRefusedByName) {
   const TemporaryFolder folder;
   const auto load = [&] { (void)OwnFloor(folder.path()); };
