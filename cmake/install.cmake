@@ -33,7 +33,8 @@ stepbench_install(all TARGETS readers scenes sim reports bench HEADERS
   bench/stepbench bench/observer bench/prediction bench/cli/program
   core/io/recording/recording_options
   reports/analysis/approach reports/analysis/drives reports/analysis/min_height
-  reports/analysis/statistics reports/analysis/summary reports/gate/figures reports/gate/verdict
+  reports/analysis/statistics reports/analysis/summary reports/analysis/trouble
+  reports/gate/figures reports/gate/verdict
   reports/records/extra_table reports/records/record reports/records/run_info)
 
 # Suites, weights and report assets are compiled in, so the program is one file.

@@ -154,15 +154,14 @@ TEST_F(Validating, ClaimsNothingThatItDidNotMeasure) {
 
 TEST_F(Validating, OnAPatternedFloorParallaxStopsAndIpmDoesNot) {
   ASSERT_EQ(Validate({Record(kKitRig, "rgb", {"rig.frames=130"}), "--detector=parallax",
-                      "--detector=ipm-mrf", "--trials=8"}),
+                      "--detector=ipm-mrf", "--trials=24"}),
             0)
       << complaint;
   const Json rows = AccuracyRows("run");
   ASSERT_EQ(rows.size(), 4U);
   for (const Json& row : rows) {
-    EXPECT_NEAR(row.at("false_stop_rate").at("value"), row.at("detector") == "parallax" ? 1 : 0,
-                0.4)
-        << row.at("experiment");
+    const double stops = row.at("false_stop_rate").at("value");
+    EXPECT_EQ(stops > 0.2, row.at("detector") == "parallax") << row.at("experiment") << stops;
   }
 }
 
