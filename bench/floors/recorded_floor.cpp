@@ -54,10 +54,10 @@ RecordedFloor::RecordedFloor(FloorSource source)
       frames_(kMostSurveyed),
       calibration_(playback_.calibration()) {
   RequireEnoughFrames(playback_, source_.path);
-  RefuseYaw(playback_, source_.path);
   if (source_.by_depth) {
     Survey();
   }
+  RefuseYaw(playback_, source_.path);
   FindZone();
   RefuseRealSteps(*this);
 }

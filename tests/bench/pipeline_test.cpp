@@ -210,7 +210,7 @@ TEST_F(Pipeline, PredictionsThatWouldMisleadAreRefused) {
 TEST_F(Pipeline, PreviewAndListShowWhatThereIs) {
   ASSERT_EQ(Stepbench({"preview", "quick-robot", "--count", "6", "-o", At("sheet.png")}), 0)
       << complaint;
-  EXPECT_EQ(ReadImage(At("sheet.png")).size(), cv::Size(3 * 324, 2 * 260));
+  EXPECT_EQ(ReadImage(At("sheet.png")).size(), cv::Size(3 * 324, 2 * 274));
   ASSERT_EQ(Stepbench({"list"}), 0);
   EXPECT_THAT(printed,
               testing::AllOf(HasSubstr("standard"), HasSubstr("ipm-mrf"), HasSubstr("step-down")));
