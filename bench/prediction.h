@@ -14,6 +14,7 @@ struct Prediction {
   std::optional<double> own_time_ms;  // What another process says that it took.
   std::string failure;                // Why there is no detection.
   bool bad_input = false;             // The failure is the frame's fault, and not the detector's.
+  bool dropped = false;               // The frame came while the detector was busy.
 
   [[nodiscard]] static Prediction Failed(cv::Size size, std::string reason,
                                          bool bad_input = false) {

@@ -53,6 +53,9 @@ RunResult Run(const RunOptions& options, Observer& observer = Observer::None());
 RunResult SearchMinHeight(SettingsChoice suite, const Destination& output,
                           Observer& observer = Observer::None());
 
+RunResult SearchSafeSpeed(const SettingsChoice& suite, const Destination& output,
+                          Observer& observer = Observer::None());
+
 RunResult Merge(const std::vector<std::filesystem::path>& shards, const Destination& output,
                 Observer& observer = Observer::None());
 
@@ -130,6 +133,7 @@ struct ReplayOptions {
 struct ReplayResult {
   std::string title;
   std::vector<FrameRecord> frames;  // The scored ones.
+  std::optional<Stop> stop;
   bool failed_frames = false;
 };
 ReplayResult Replay(const ReplayOptions& options, Observer& observer = Observer::None());
@@ -152,7 +156,7 @@ struct PreviewOptions {
   SettingsChoice suite;
   Destination output;
   int count = 24;
-  std::string show = "colour";  // Or "depth" or "truth".
+  std::string show = "colour";  // Or "depth", "truth" or "infrared".
 };
 // Returns the number of frames on the sheet.
 int Preview(const PreviewOptions& options, Observer& observer = Observer::None());

@@ -34,6 +34,7 @@ stepbench_install(all TARGETS readers scenes sim reports bench HEADERS
   core/io/recording/recording_options
   reports/analysis/approach reports/analysis/drives reports/analysis/min_height
   reports/analysis/statistics reports/analysis/summary reports/analysis/trouble
+  reports/analysis/safe_speed
   reports/gate/figures reports/gate/verdict
   reports/records/extra_table reports/records/record reports/records/run_info)
 

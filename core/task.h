@@ -11,6 +11,7 @@ namespace stepbench {
 enum class Task : std::uint8_t {
   kStepEdge,  // The riser and lip of a step.
   kObstacle,  // Anything that stands above the floor.
+  kKeepOut,   // Where on the floor the robot must not drive.
 };
 
 // A trial that holds no hazard, and counts false stops by the distance driven.
@@ -22,16 +23,16 @@ struct LongDrive {
 inline constexpr int kPositiveScore = 128;
 
 [[nodiscard]] inline std::string_view TaskName(Task task) {
-  return task == Task::kStepEdge ? "step-edge" : "obstacle";
+  return task == Task::kStepEdge ? "step-edge" : task == Task::kObstacle ? "obstacle" : "keep-out";
 }
 
 [[nodiscard]] inline Task ParseTask(std::string_view name) {
-  for (const Task task : {Task::kStepEdge, Task::kObstacle}) {
+  for (const Task task : {Task::kStepEdge, Task::kObstacle, Task::kKeepOut}) {
     if (name == TaskName(task)) {
       return task;
     }
   }
-  throw InputError(R"(the task is "{}", but must be "step-edge" or "obstacle".)", name);
+  throw InputError(R"(the task is "{}", but must be "step-edge", "obstacle" or "keep-out".)", name);
 }
 
 }  // namespace stepbench

@@ -31,14 +31,25 @@ struct Step {
   std::vector<Eigen::Vector3d> edge_in_base;  // A polyline along the lip, where it is known.
 };
 
+// Square cells on the floor, laid out as in ROS: columns run along the base's x, and rows along y.
+struct KeepOutGrid {
+  cv::Mat1b cells;                                     // Not 0 where the robot must not drive.
+  Eigen::Vector2d origin_m = Eigen::Vector2d::Zero();  // The outer corner of the first cell.
+  double cell_m = 0.05;
+};
+
 struct Detection {
   // 0 to 255, positive from `kPositiveScore`. It has the size of the depth image if the detector
-  // reads depth, and otherwise of the colour image.
+  // reads depth, and otherwise of the colour image. The task `keep-out` leaves it empty.
   cv::Mat1b score;
   // To the nearest thing found, ahead of the camera along the x axis of the base.
   std::optional<double> distance_m;
   std::vector<Step> steps;  // The best supported first.
   bool skipped = false;     // A trigger decided that the frame was not worth examining.
+
+  // The answer to the task `keep-out`, in either form or both: x and y in the base's axes.
+  std::vector<Eigen::Vector2f> points_in_base;
+  KeepOutGrid grid;
 };
 
 // Takes 8-bit pictures of a detector's stages. It is empty when nobody is looking.

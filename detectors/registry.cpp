@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "detectors/flow_mrf/flow_mrf.h"
+#include "detectors/height_threshold/height_threshold.h"
 #include "detectors/ipm_mrf/ipm_mrf.h"
 #include "detectors/level_jump/level_jump.h"
 #include "detectors/parallax/parallax.h"
@@ -31,6 +32,9 @@ std::vector<DetectorKind>& KnownKinds() {
                    ConfigurePlaneContour},
       DetectorKind{"level-jump", "Step edges from depth: jumps in height, gathered along the edge",
                    ConfigureLevelJump},
+      DetectorKind{"height-threshold",
+                   "Keep-out cells from depth: points too far from the ground plane",
+                   ConfigureHeightThreshold},
   };
   return kinds;
 }

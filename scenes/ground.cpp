@@ -17,10 +17,10 @@ struct NamedFloor {
 constexpr std::array kNamedFloors = {
     NamedFloor{"asphalt", Pattern::kAsphalt}, NamedFloor{"carpet", Pattern::kCarpet},
     NamedFloor{"cobbles", Pattern::kCobbles}, NamedFloor{"concrete", Pattern::kConcrete},
-    NamedFloor{"grass", Pattern::kGrass}, NamedFloor{"gravel", Pattern::kGravel},
-    NamedFloor{"marble", Pattern::kMarble}, NamedFloor{"patterned", Pattern::kMat},
-    NamedFloor{"pavers", Pattern::kPavers}, NamedFloor{"tactile", Pattern::kTactile},
-    NamedFloor{"tile", Pattern::kTile}, NamedFloor{"vinyl", Pattern::kVinyl},
+    NamedFloor{"grass", Pattern::kGrass},     NamedFloor{"gravel", Pattern::kGravel},
+    NamedFloor{"marble", Pattern::kMarble},   NamedFloor{"patterned", Pattern::kMat},
+    NamedFloor{"pavers", Pattern::kPavers},   NamedFloor{"tactile", Pattern::kTactile},
+    NamedFloor{"tile", Pattern::kTile},       NamedFloor{"vinyl", Pattern::kVinyl},
     NamedFloor{"wood", Pattern::kWood}};
 
 // What may lie in the field where a clean site has `usual`.
@@ -35,8 +35,9 @@ Pattern FieldPattern(const Site& site, Pattern usual, Random& random) {
   if (site.place() == "park") {
     return random.Pick({usual, usual, kGrass, kGravel, kGravel});
   }
-  return random.Chance(0.55) ? usual
-                             : random.Pick({kCobbles, kCobbles, kCobbles, kGravel, kGrass, kTactile});
+  return random.Chance(0.55)
+             ? usual
+             : random.Pick({kCobbles, kCobbles, kCobbles, kGravel, kGrass, kTactile});
 }
 
 // The contrast at which a vertical face's texture deviates by so many grey levels. Such a face gets
@@ -73,7 +74,8 @@ Material FloorMaterial(const Site& site, Pattern pattern, Random& random) {
   material.name = named->name;
   material.gloss = static_cast<float>(options.floor_gloss);
   material.roughness = static_cast<float>(options.floor_roughness);
-  if (site.indoors() && named->pattern != Pattern::kCarpet && extra.Chance(options.polished_share)) {
+  if (site.indoors() && named->pattern != Pattern::kCarpet &&
+      extra.Chance(options.polished_share)) {
     material.gloss = static_cast<float>(extra.Uniform(0.3, 1));
   }
   material = options.own_floors.InPlaceOf(material, site.trial());
@@ -198,6 +200,7 @@ void GroundProfile::Step(const std::vector<Eigen::Vector2d>& moves, const Materi
       z_m_ > start_m ? Edge() : start;
   if (is_hazard) {
     scene.hazard.height_m = z_m_ - start_m;
+    site_.past_hazard = true;
   }
 }
 

@@ -47,7 +47,8 @@ struct Object {
   // stands for its triangles 2k and 2k + 1, which are those of a `Sheet` of one cell.
   std::vector<ReliefPatch> patches;
   Thread thread;
-  bool foliage = false;  // Mostly edges and gaps, on which a renderer may skimp.
+  bool past_hazard = false;  // Ground that a robot could reach only by crossing the hazard.
+  bool foliage = false;      // Mostly edges and gaps, on which a renderer may skimp.
 };
 
 // What a camera sees of the sky besides its gradient. It is too slight to light the scene.
@@ -105,7 +106,7 @@ struct Scene {
   std::vector<Polyline> other_lips;
   double ground_rms_m = 0;  // Of the relief under the wheels.
   Condition drawn;          // What chance or the options gave this trial: "floor" is "gravel".
-  bool varied = true;  // False asks for an exact pose too.
+  bool varied = true;       // False asks for an exact pose too.
 };
 
 }  // namespace stepbench

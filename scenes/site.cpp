@@ -197,7 +197,12 @@ void Site::Add(Mesh mesh, const Material& material, Label label, bool is_hazard)
   }
   mesh.ComputeNormals();
   const auto shared = std::make_shared<const Mesh>(std::move(mesh));
-  scene.objects.push_back({shared, material, label, is_hazard});
+  Add({shared, material, label, is_hazard});
+}
+
+void Site::Add(Object object) {
+  object.past_hazard = past_hazard && object.label == kGround;
+  scene.objects.push_back(std::move(object));
 }
 
 void Site::AddMarking(const Eigen::AlignedBox2d& area, const Material& material) {

@@ -34,7 +34,7 @@ struct SiteOptions {
   double floor_roughness = 0.05;
   double riser_texture_grey = 10;
   bool own_world = false;  // A model supplies the ground and all that surrounds it.
-  bool long_way = false;  // Detail is wanted all along x, and not only near the origin.
+  bool long_way = false;   // Detail is wanted all along x, and not only near the origin.
 
   void Declare(Options options);
   void DeclarePlacement(Options options);  // Only where the hazard lies.
@@ -72,6 +72,8 @@ class Site {
   // Adds a mesh from shapes.h, given in site coordinates.
   void Add(Mesh mesh, const Material& material, Label label, bool is_hazard = false);
 
+  void Add(Object object);  // One that is in the world already.
+
   // Paint, paper or a thin rug on the camera's level: a fraction of a millimetre thick.
   void AddMarking(const Eigen::AlignedBox2d& area, const Material& material);
   // The same of any outline. Each vertex's z is raised by that fraction.
@@ -82,7 +84,8 @@ class Site {
 
   Scene scene;
   std::vector<Eigen::AlignedBox2d> clearings;  // Rough ground that is laid later leaves these out.
-  std::optional<double> shadow_line_m;  // Asks the surroundings for a shadow along this x.
+  bool past_hazard = false;                    // Of the ground that is added from now on.
+  std::optional<double> shadow_line_m;         // Asks the surroundings for a shadow along this x.
 
  private:
   SiteOptions options_;

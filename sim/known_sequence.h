@@ -6,6 +6,7 @@
 #include "core/config/value.h"
 #include "core/frame_source.h"
 #include "core/task.h"
+#include "sim/course.h"
 #include "sim/truth.h"
 
 namespace stepbench {
@@ -17,6 +18,7 @@ struct FrameFacts {
   std::optional<double> distance_m;  // To it, if it is ahead.
   bool distant = false;              // It is in the zone's region, but still beyond the range.
   double travelled_m = 0;
+  bool closing = false;  // It is nearer than the range, and a robot could still stop for it.
 };
 
 struct SequenceTruth {
@@ -31,7 +33,8 @@ struct SequenceTruth {
   bool moves = false;  // The camera travels or turns, whether or not that gives a second frame.
   bool skipped_over = false;  // The hazard crossed the zone between two frames, so none is scored.
   int passages = 0;  // Of a recording, into which its trials fall in turn. See `TrialRecord`.
-  Condition drawn;  // See `Scene::drawn`.
+  Condition drawn;   // See `Scene::drawn`.
+  std::optional<Course> course;  // Labels give none.
 
   // The middle one of the scored frames, or the last frame if none is scored.
   [[nodiscard]] int ExampleFrame() const {
@@ -54,6 +57,9 @@ class KnownSequence : public FrameSource {
  public:
   [[nodiscard]] virtual SequenceTruth Truth() const = 0;
   [[nodiscard]] virtual Capture Read(int index, Channels channels, bool with_truth) = 0;
+
+  // Only a sequence with a course has one.
+  [[nodiscard]] virtual KeepOutMap Map() const { return {}; }
 
   [[nodiscard]] Frame ReadFrame(int index, Channels channels) final {
     return Read(index, channels, /*with_truth=*/false).frame;

@@ -11,6 +11,7 @@ Rig RobotRig() {
   return {.camera = Intrinsics::Centred({320, 240}, 250),
           .mount = {.height_m = 0.063, .pitch_down_deg = -7.2},
           .motion = {.speed_mps = 0.35, .rate_hz = 5},
+          .body = {.width_m = 0.35, .height_m = 0.1, .latency_s = 0.1, .braking_mps2 = 1},
           .hazard_distance_m = 1.2,
           .zone = {.range_m = {0.2, 0.6}, .region = {0.125, 0.667, 0.875, 1}}};
 }
@@ -27,6 +28,7 @@ Rig HandheldRig() {
           .motion = {.path = "still", .speed_mps = 1.2, .rate_hz = 5},
           .lamp_lux = 60,
           .depth_preset = "iphone-lidar",
+          .body = {.width_m = 0.6, .height_m = 1.9, .latency_s = 0.7, .braking_mps2 = 1.5},
           .hazard_distance_m = 3,
           .zone = {.range_m = {0, 5}, .region = {kSide, kEnd, 1 - kSide, 1 - kEnd}}};
 }
@@ -39,6 +41,11 @@ Rig SidewalkRig() {
       .motion = {.speed_mps = 1.5, .rate_hz = 5, .pitch_jitter_deg = 0.1, .roll_jitter_deg = 0.1},
       .lamp_lux = 200,
       .depth_preset = "realsense-d435",
+      .body = {.width_m = 0.55,
+               .overhang_m = 0.05,
+               .height_m = 0.7,
+               .latency_s = 0.2,
+               .braking_mps2 = 2},
       .hazard_distance_m = 3.6,
       .zone = {.range_m = {1, 3}, .region = {0.25, 0.35, 0.75, 1}}};
 }
@@ -49,6 +56,11 @@ Rig HobbyRig() {
           .tolerances = "hobby",
           .mount = {.height_m = 0.129, .pitch_down_deg = 32, .forward_m = 0.057},
           .motion = {.path = "stop-and-turn", .speed_mps = 0.15, .rate_hz = 5},
+          .body = {.width_m = 0.15,
+                   .overhang_m = 0.02,
+                   .height_m = 0.2,
+                   .latency_s = 0.2,
+                   .braking_mps2 = 0.8},
           .hazard_distance_m = 0.7,
           .zone = {.range_m = {0.15, 0.5}}};
 }
@@ -101,8 +113,8 @@ void AimAtFloor(Options options, Rig& rig) {
 }  // namespace
 
 Calibration Rig::Nominal() const {
-  return {camera,
-          BaseFromCamera(mount.height_m, Radians(mount.pitch_down_deg), Radians(mount.roll_deg), Radians(mount.yaw_deg))};
+  return {camera, BaseFromCamera(mount.height_m, Radians(mount.pitch_down_deg),
+                                 Radians(mount.roll_deg), Radians(mount.yaw_deg))};
 }
 
 std::span<const RigPreset> RigPresets() {
@@ -137,7 +149,8 @@ Rig ConfigureRig(Options options, bool varied) {
   rig.odometry = ConfigureOdometry(options, grade);
   rig.depth = ConfigureDepthSensor(options, rig.depth_preset);
   rig.colour.Declare(options.Section("colour"));
-  options.Number("lamp_lux", rig.lamp_lux, {0, 1e5}, "At 1 m, of the lamp that it carries at night");
+  options.Number("lamp_lux", rig.lamp_lux, {0, 1e5},
+                 "At 1 m, of the lamp that it carries at night");
   return rig;
 }
 

@@ -9,6 +9,7 @@
 #include "core/config/options.h"
 #include "core/zone.h"
 #include "sim/colour_camera.h"
+#include "sim/course.h"
 #include "sim/depth/depth_sensor.h"
 #include "sim/motion.h"
 #include "sim/odometry.h"
@@ -29,7 +30,8 @@ struct Rig {
   std::string depth_preset = "ideal";  // What `rig.depth` defaults to.
   DepthSensor depth;
 
-  // What [scene] and [score] default to with this rig.
+  // What [robot], [scene] and [score] default to with this rig.
+  Robot body;
   double hazard_distance_m = 0;
   Zone zone;
   std::optional<double> floor_reach_m;  // If set, the region holds the floor this far ahead.

@@ -29,8 +29,8 @@ Simulation::Simulation(const World& world, const SceneRequest& request)
       true_camera_(world.rig.lens_errors.TrueCamera(world.rig.camera, random_.Fork("lens"))),
       trajectory_(world.rig.mount, world.rig.motion, scene_, random_) {
   calibration_ = {world.rig.camera, trajectory_.believed_mount()};
-  PlanFrames(FramesAlong(trajectory_));
-  const bool cut_short = FrameCount() == world.rig.motion.frames;
+  PlanFrames(FramesAlong(trajectory_), /*closing=*/world.scenes.has_hazard && Travels());
+  const bool cut_short = FrameCount() == world.rig.motion.frames && !facts_.back().closing;
   skipped_over_ =
       !cut_short && std::ranges::none_of(facts_, &FrameFacts::scored) && HazardEverEntersZone();
 
@@ -43,6 +43,24 @@ Simulation::Simulation(const World& world, const SceneRequest& request)
     poses.push_back(trajectory_.route().PoseAt(facts.time_s - lag_s));
   }
   odometry_ = MeasureOdometry(poses, trajectory_.Time(1), odometry, random_.Fork("odometry"));
+}
+
+bool Simulation::Travels() const {
+  return trajectory_.route().TravelledM(trajectory_.route().duration_s()) > 0;
+}
+
+// In a trial that is cut short, the robot neither stops nor fails to.
+std::vector<Waypoint> Simulation::Way() const {
+  const Route& route = trajectory_.route();
+  std::vector<Waypoint> way;
+  if (Travels() && world_.scenes.has_hazard &&
+      (FrameCount() != world_.rig.motion.frames || facts_.back().closing)) {
+    const double end_s = 1.2 * route.duration_s();
+    for (const double time_s : EvenLines(0, end_s, std::max(0.05, end_s / 400))) {
+      way.push_back({time_s, route.TravelledM(time_s), route.PoseAt(time_s)});
+    }
+  }
+  return way;
 }
 
 bool Simulation::HazardEverEntersZone() const {
@@ -61,6 +79,10 @@ SequenceTruth Simulation::Truth() const {
   SequenceTruth truth = StagedTrial::Truth();
   truth.moves = trajectory_.route().duration_s() > 0;
   truth.skipped_over = skipped_over_;
+  truth.course->way = Way();
+  for (Waypoint& frame : truth.course->frames) {
+    frame.pose = trajectory_.route().PoseAt(frame.time_s);
+  }
   truth.drawn.emplace_back("depth_method", Value{world_.rig.depth.stereo ? "stereo" : "model"});
   return truth;
 }
@@ -89,8 +111,8 @@ Capture Simulation::Read(int index, Channels channels, bool with_truth) {
                             .down_in_camera = trajectory_.MeasuredDown(index)}};
   if (channels.colour) {
     const auto pose_after = std::bind_front(&Trajectory::WorldFromCamera, &trajectory_, index);
-    capture.frame.colour = {rig.colour.Photograph(rendering, scene_.lighting, true_camera_, pose_after,
-                                                  random_.Fork("colour noise"), index),
+    capture.frame.colour = {rig.colour.Photograph(rendering, scene_.lighting, true_camera_,
+                                                  pose_after, random_.Fork("colour noise"), index),
                             rig.camera};
   }
   if (channels.depth) {

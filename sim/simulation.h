@@ -21,6 +21,8 @@ class Simulation final : public StagedTrial {
 
  private:
   [[nodiscard]] Viewpoint ViewpointAfter(int index, double after_s) const;
+  [[nodiscard]] bool Travels() const;
+  [[nodiscard]] std::vector<Waypoint> Way() const;
   [[nodiscard]] bool HazardEverEntersZone() const;
 
   Intrinsics true_camera_;

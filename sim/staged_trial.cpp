@@ -19,7 +19,7 @@ Zone Reaching(Zone zone, double distance_m) {
 StagedTrial::StagedTrial(const World& world, const SceneRequest& request)
     : world_(world), random_(request.random), scene_(MakeWorldScene(world, request)) {}
 
-void StagedTrial::PlanFrames(const std::vector<FrameFacts>& offered) {
+void StagedTrial::PlanFrames(const std::vector<FrameFacts>& offered, bool closing) {
   const auto [nearest_m, farthest_m] = world_.zone.range_m;
   for (int index = 0; index < std::ssize(offered); ++index) {
     const Viewpoint viewpoint = ViewpointOf(index);
@@ -27,7 +27,13 @@ void StagedTrial::PlanFrames(const std::vector<FrameFacts>& offered) {
     if (index > 0 &&
         (sighting.distance_m ? *sighting.distance_m < nearest_m
                              : facts_.back().distance_m.value_or(HUGE_VAL) <= farthest_m)) {
-      break;
+      if (!closing || !(sighting.distance_m > world_.rig.body.overhang_m)) {
+        break;
+      }
+      facts_.push_back(offered[index]);
+      facts_.back().distance_m = sighting.distance_m;
+      facts_.back().closing = true;
+      continue;
     }
     FrameFacts& facts = facts_.emplace_back(offered[index]);
     facts.scored = sighting.in_zone || world_.scenes.is_drive;
@@ -54,13 +60,49 @@ SequenceTruth StagedTrial::Truth() const {
           .has_hazard = world_.scenes.has_hazard,
           .tasks = world_.scenes.tasks,
           .confirm_s = world_.confirm_s,
-          // The slack keeps a step of exactly that height, summed from its parts, a hazard.
-          .passable = height_m && std::abs(*height_m) < world_.passable_below_m - 1e-9,
+          .passable = IsPassable(),
           .long_drive = world_.scenes.is_drive ? std::optional(LongDrive{farthest_m - nearest_m})
                                                : std::nullopt,
           .simulator_version = kSimulatorVersion,
           .moves = facts_.size() > 1,
-          .drawn = scene_.drawn};
+          .drawn = scene_.drawn,
+          .course = CourseOfFrames()};
+}
+
+// The slack keeps a step of exactly that height, summed from its parts, a hazard.
+bool StagedTrial::IsPassable() const {
+  const std::optional<double> height_m = scene_.hazard.height_m;
+  return height_m && std::abs(*height_m) < world_.passable_below_m - 1e-9;
+}
+
+Course StagedTrial::CourseOfFrames() const {
+  Course course{.robot = world_.rig.body,
+                .camera_forward_m = calibration_.base_from_camera.translation().x(),
+                .all_keep_out = world_.all_keep_out};
+  for (int index = 0; index < FrameCount(); ++index) {
+    const auto [view, forward] = ViewpointOf(index);
+    const Eigen::Vector3d base =
+        view.world_from_camera * calibration_.base_from_camera.inverse().translation();
+    course.frames.push_back({facts_[index].time_s,
+                             facts_[index].travelled_m,
+                             {base.x(), base.y(), std::atan2(forward.y(), forward.x())}});
+  }
+  const Hazard& hazard = scene_.hazard;
+  for (const Eigen::Vector3d& p : hazard.outline.empty() ? hazard.footprint : hazard.outline) {
+    if (hazard.height_m &&
+        (p.head<2>().norm() < hazard.distance_m + 6 || hazard.footprint.size() < 20)) {
+      course.hazard.emplace_back(p.head<2>());
+    }
+  }
+  return course;
+}
+
+KeepOutMap StagedTrial::Map() const {
+  const Course course = CourseOfFrames();
+  KeepOutMap map =
+      KeepOutMap::Around(course.frames, course.camera_forward_m + world_.zone.range_m[1]);
+  map.Add(scene_, course.robot.height_m);
+  return map;
 }
 
 Renderer& StagedTrial::renderer() {
@@ -78,6 +120,14 @@ FrameTruth StagedTrial::TruthOf(int index, const Rendering& rendering,
                                 const cv::Mat1b& usable) const {
   const Viewpoint viewpoint = ViewpointOf(index);
   FrameTruth truth = MakeTruth(scene_, rendering, viewpoint, world_.zone);
+  if (IsPassable()) {
+    truth.keep_out = (truth.labels == kBackdrop) | (truth.labels == kObstacle);
+    for (int id = 1; const Object& object : scene_.objects) {
+      if (const int own = id++; object.is_hazard) {
+        truth.keep_out.setTo(0, rendering.objects == own);
+      }
+    }
+  }
   if (!facts_[index].scored) {
     truth.target = 0;
   }
@@ -88,6 +138,7 @@ FrameTruth StagedTrial::TruthOf(int index, const Rendering& rendering,
   if (!usable.empty()) {
     const cv::Mat1b unusable = usable == 0;
     truth.labels.setTo(kBackdrop, unusable);
+    truth.keep_out.setTo(255, unusable);
     for (cv::Mat image : std::initializer_list<cv::Mat>{truth.target, truth.lips, truth.scored,
                                                         truth.distant_target}) {
       image.setTo(0, unusable);

@@ -17,6 +17,8 @@ class StagedTrial : public KnownSequence {
   [[nodiscard]] const Zone& zone() const final { return world_.zone; }
   [[nodiscard]] SequenceTruth Truth() const override;
 
+  [[nodiscard]] KeepOutMap Map() const override;
+
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] virtual Viewpoint ViewpointOf(int index) const = 0;
   [[nodiscard]] Rendering Render(int index, bool with_colour);  // Before any sensor.
@@ -25,8 +27,9 @@ class StagedTrial : public KnownSequence {
   StagedTrial(const World& world, const SceneRequest& request);
 
   // Takes the times and the travel of the frames that there could be, and keeps those until the
-  // hazard is nearer than the scored range, or has passed out of sight.
-  void PlanFrames(const std::vector<FrameFacts>& offered);
+  // hazard is nearer than the scored range, or has passed out of sight. With `closing`, it keeps
+  // them until the robot reaches the hazard.
+  void PlanFrames(const std::vector<FrameFacts>& offered, bool closing = false);
   // `usable` is empty, or marks the only pixels that may be scored.
   [[nodiscard]] FrameTruth TruthOf(int index, const Rendering& rendering,
                                    const cv::Mat1b& usable = {}) const;
@@ -40,6 +43,9 @@ class StagedTrial : public KnownSequence {
   std::vector<FrameFacts> facts_;
 
  private:
+  [[nodiscard]] bool IsPassable() const;
+  [[nodiscard]] Course CourseOfFrames() const;
+
   std::unique_ptr<Renderer> renderer_;
 };
 

@@ -109,7 +109,8 @@ FrameTruth MakeTruth(const Scene& scene, const Rendering& rendering, const Viewp
   FrameTruth truth{.labels = cv::Mat1b(size),
                    .target = cv::Mat1w::zeros(size),
                    .lips = cv::Mat1b::zeros(size),
-                   .scored = ScoredPixels(rendering.depth_m, viewpoint, zone)};
+                   .scored = ScoredPixels(rendering.depth_m, viewpoint, zone),
+                   .keep_out = cv::Mat1b(size)};
 
   const auto rays = RaysOf(view.camera);
   Stretches stretches(scene.hazard.footprint);
@@ -136,6 +137,8 @@ FrameTruth MakeTruth(const Scene& scene, const Rendering& rendering, const Viewp
       const Object* object = id > 0 ? &scene.objects[id - 1] : nullptr;
       std::fill(truth.labels[row] + col, truth.labels[row] + end,
                 object ? object->label : kNothing);
+      const bool blocked = object != nullptr && (object->label != kGround || object->past_hazard);
+      std::fill(truth.keep_out[row] + col, truth.keep_out[row] + end, blocked ? 255 : 0);
       for (; object != nullptr && object->is_hazard && col < end; ++col) {
         mark_target({col, row});
       }
@@ -148,10 +151,11 @@ FrameTruth MakeTruth(const Scene& scene, const Rendering& rendering, const Viewp
   const auto is_no_relief = [&](cv::Point pixel) {
     return scene.objects[rendering.objects(pixel) - 1].patches.empty();
   };
-  DrawLip(scene.hazard.lip, view, rendering.depth_m, truth.labels, is_no_relief, [&](cv::Point pixel) {
-    mark_lip(pixel);
-    mark_target(pixel);
-  });
+  DrawLip(scene.hazard.lip, view, rendering.depth_m, truth.labels, is_no_relief,
+          [&](cv::Point pixel) {
+            mark_lip(pixel);
+            mark_target(pixel);
+          });
   for (const Polyline& lip : scene.other_lips) {
     DrawLip(lip, view, rendering.depth_m, truth.labels, [](cv::Point) { return true; }, mark_lip);
   }

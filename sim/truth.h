@@ -10,10 +10,11 @@ namespace stepbench {
 
 // What is really in each pixel.
 struct FrameTruth {
-  cv::Mat1b labels;  // `Label` values.
-  cv::Mat1w target;  // 0, or the number of the hazard's stretch. Only scored pixels have one.
-  cv::Mat1b lips;    // 255 along the visible upper edge of every step.
-  cv::Mat1b scored;  // 255 within the zone's region and range.
+  cv::Mat1b labels;    // `Label` values.
+  cv::Mat1w target;    // 0, or the number of the hazard's stretch. Only scored pixels have one.
+  cv::Mat1b lips;      // 255 along the visible upper edge of every step.
+  cv::Mat1b scored;    // 255 within the zone's region and range.
+  cv::Mat1b keep_out;  // 255 on what the robot cannot drive over, or reach without that.
   cv::Mat1w distant_target;  // As `target`, on a distant frame. It is empty on others.
 };
 

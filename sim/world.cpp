@@ -52,6 +52,12 @@ World ConfigureWorld(const Options& options, Rig rig) {
   score.Number("confirm_s", world.confirm_s, {0, 10}, "How long a detection must last to count");
   score.Number("passable_below_m", world.passable_below_m, {0, 0.5},
                "The robot crosses lower steps, so finding one is a nuisance");
+  std::string task = "own";
+  score.Choice("task", task, {"own", "keep-out"},
+               "Score each detector by its own task, or turn all answers into keep-out marks");
+  world.all_keep_out = task == "keep-out";
+  world.rig.body.height_m = std::max(world.rig.body.height_m, world.rig.mount.height_m);
+  world.rig.body.Declare(options.Section("robot"));
   // A turn on the spot comes no nearer, so it starts within range.
   const double middle_m = (world.zone.range_m[0] + world.zone.range_m[1]) / 2;
   world.scenes =

@@ -18,9 +18,10 @@ struct World {
   Zone zone;
   double confirm_s = 0.2;
   double passable_below_m = 0;
+  bool all_keep_out = false;
 };
 
-// Reads [rig], [scene], [render] and [score].
+// Reads [rig], [robot], [scene], [render] and [score].
 [[nodiscard]] World ConfigureWorld(const Options& options);
 
 // The same, but for [rig].

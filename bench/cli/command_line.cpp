@@ -149,6 +149,15 @@ class Grammar {
     AddShortFor(search, "--width", "min_height.width_m", "M");
     AddOutput(search);
 
+    CLI::App& speed =
+        Add("safe-speed", "Find how fast the robot may drive, and still stop in time", [this] {
+          return terminal.Print(SearchSafeSpeed({name_, Overrides()}, output_, terminal));
+        });
+    AddSuite(speed);
+    AddDetectors(speed);
+    AddShortFor(speed, "--share", "safe_speed.share", "P");
+    AddOutput(speed);
+
     Add("report", "Make a run's report again from its records",
         [this] { return terminal.Print(Report(name_)); })
         .add_option("RUN", name_, "What `run` or `score` wrote")
@@ -187,7 +196,7 @@ class Grammar {
     CLI::App& replay =
         Add("replay", "Play one sequence of a run again, and draw every stage",
             [this] { return terminal.Print(Replay(Completed(replay_), terminal), output_.path); });
-    replay.add_option("RUN", replay_.run, "What `run` or `min-height` wrote")->required();
+    replay.add_option("RUN", replay_.run, "What `run` or a search wrote")->required();
     replay.add_option("SEQUENCE", replay_.sequence, "Its name, as reports give it")->required();
     AddDetectors(replay);
     AddSet(replay);
@@ -240,8 +249,9 @@ class Grammar {
     sub.add_flag("--rectified", recording.rectified,
                  "The images are rectified, so the calibration's P describes them");
     sub.add_option("--depth-scale", recording.depth_scale, "Depth units a metre: 1000 for mm");
-    sub.add_option("--mount", recording.mount,
-                   "HEIGHT_M,PITCH_DOWN_DEG[,FORWARD_M[,ROLL_DEG[,YAW_DEG]]] (found from the floor)")
+    sub.add_option(
+           "--mount", recording.mount,
+           "HEIGHT_M,PITCH_DOWN_DEG[,FORWARD_M[,ROLL_DEG[,YAW_DEG]]] (found from the floor)")
         ->delimiter(',')
         ->expected(1, 5)
         ->allow_extra_args(false);
@@ -291,7 +301,8 @@ class Grammar {
     score.add_option("DATASET", score_.frames, "What `generate` wrote, or a recording")->required();
     score.add_option("PREDICTIONS", score_.predictions, "What `detect` wrote, or your own masks")
         ->required();
-    score.add_option("--task", score_.task, "step-edge or obstacle, if the predictions do not say");
+    score.add_option("--task", score_.task,
+                     "step-edge, obstacle or keep-out, if the predictions do not say");
     AddOutput(score);
     AddFrameTimes(score, score_.recording);
     LabelOptions& labels = score_.labels;

@@ -95,6 +95,12 @@ ExitStatus Terminal::Print(const ReplayResult& result, const std::filesystem::pa
                       frame.stretches, frame.pixels.false_positives[kDefaultThreshold],
                       frame.failure));
   }
+  if (const std::optional<Stop>& stop = result.stop) {
+    Print(stop->warned
+              ? fmt::format("The robot comes to rest {:.2f} m {} the hazard.",
+                            std::abs(stop->margin_m), stop->margin_m > 0 ? "short of" : "past")
+              : "No mark lasts, so the robot reaches the hazard.");
+  }
   Print("Frames, overlays and stages: " + folder.string());
   return result.failed_frames ? kIncomplete : kFine;
 }

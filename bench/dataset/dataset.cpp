@@ -1,5 +1,6 @@
 #include "bench/dataset/dataset.h"
 
+#include "bench/dataset/course_json.h"
 #include "core/io/calibration/camera_file.h"
 #include "core/io/image_file.h"
 #include "core/io/json.h"
@@ -42,8 +43,10 @@ Json TrialJson(const TrialSpec& spec, const SequenceTruth& truth) {
     json["frames"].push_back({{"scored", frame.scored},
                               {"distance_m", frame.distance_m},
                               {"distant", frame.distant},
-                              {"travelled_m", frame.travelled_m}});
+                              {"travelled_m", frame.travelled_m},
+                              {"closing", frame.closing}});
   }
+  json["course"] = CourseToJson(truth.course.value());
   return json;
 }
 
@@ -68,6 +71,7 @@ void WriteSequence(StagedTrial& trial, const TrialSpec& spec, const std::filesys
     writer.Add(frame);
     WriteImage(folder / "truth/labels" / name, truth->labels);
     WriteImage(folder / "truth/target" / name, truth->target);
+    WriteImage(folder / "truth/keep_out" / name, truth->keep_out);
     WriteImage(folder / "truth/masks" / name,
                (truth->scored & kScoredBit) | (truth->lips & kLipBit));
     if (!truth->distant_target.empty()) {
@@ -77,7 +81,12 @@ void WriteSequence(StagedTrial& trial, const TrialSpec& spec, const std::filesys
   }
   WriteFile(folder / "groundtruth.txt", poses);
   WriteCameraFile(folder / "truth/camera.yaml", trial.ViewpointOf(0).view.camera);
-  WriteJson(folder / "truth/trial.json", TrialJson(spec, trial.Truth()));
+  const KeepOutMap map = trial.Map();
+  WriteImage(folder / "truth/map.png", map.cells);
+  Json json = TrialJson(spec, trial.Truth());
+  json["map"] = {{"origin_m", {map.origin_m.x(), map.origin_m.y()}},
+                 {"cell_m", KeepOutMap::kCellM}};
+  WriteJson(folder / "truth/trial.json", json);
   WriteExports(trial, exports, folder);
   writer.Finish();
 }
@@ -107,7 +116,7 @@ SavedSequence::SavedSequence(const std::filesystem::path& folder)
                         .moves = json.value("moves", frames_.FrameCount() > 1),
                         .skipped_over = json.value("skipped_over", false),
                         .passages = json.value("passages", 0),
- .drawn = ConditionFromJson(json.value("drawn", Json::object()))};
+                        .drawn = ConditionFromJson(json.value("drawn", Json::object()))};
     for (const Json& task : json.at("tasks")) {
       truth.tasks.push_back(ParseTask(task.get<std::string>()));
     }
@@ -115,10 +124,21 @@ SavedSequence::SavedSequence(const std::filesystem::path& folder)
       const Json& frame = json.at("frames").at(index);
       truth.frames.push_back({frames_.Time(index), frame.at("scored"),
                               frame.at("distance_m").get<std::optional<double>>(),
-                              frame.at("distant"), frame.at("travelled_m")});
+                              frame.at("distant"), frame.at("travelled_m"),
+                              frame.value("closing", false)});
+    }
+    if (json.contains("course")) {
+      truth.course = CourseFromJson(json.at("course"));
+      std::ignore = json.at("course").at("frames").at(frames_.FrameCount() - 1);
+      map_origin_m_ = {json.at("map").at("origin_m").at(0).get<double>(),
+                       json.at("map").at("origin_m").at(1).get<double>()};
     }
     return truth;
   });
+}
+
+KeepOutMap SavedSequence::Map() const {
+  return {ReadGreyImage(folder_ / "truth/map.png", "a map"), map_origin_m_};
 }
 
 Capture SavedSequence::Read(int index, Channels channels, bool with_truth) {
@@ -139,6 +159,9 @@ Capture SavedSequence::Read(int index, Channels channels, bool with_truth) {
                      .target = read("target", CV_16UC1),
                      .lips = (masks & kLipBit) != 0,
                      .scored = (masks & kScoredBit) != 0};
+    if (truth_.course) {
+      capture.truth->keep_out = read("keep_out", CV_8UC1);
+    }
     if (truth_.frames[index].distant) {
       capture.truth->distant_target = read("distant", CV_16UC1);
     }

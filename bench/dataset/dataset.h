@@ -24,8 +24,10 @@ class SavedSequence final : public KnownSequence {
   [[nodiscard]] const Zone& zone() const override { return frames_.zone(); }
   [[nodiscard]] SequenceTruth Truth() const override { return truth_; }
   [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
+  [[nodiscard]] KeepOutMap Map() const override;
 
  private:
+  Eigen::Vector2d map_origin_m_;
   std::filesystem::path folder_;
   SequenceReader frames_;
   SequenceTruth truth_;

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "bench/floors/injection.h"
+#include "bench/floors/things.h"
 #include "bench/scoring/overlay.h"
 
 namespace stepbench {
@@ -71,6 +72,23 @@ SequenceTruth RecordedTrial::Truth() const {
   SequenceTruth truth = StagedTrial::Truth();
   truth.passages = span_.passages;
   return truth;
+}
+
+// The recording's own walls and things are right to mark too.
+KeepOutMap RecordedTrial::Map() const {
+  KeepOutMap map = StagedTrial::Map();
+  for (int index = 0; index < FrameCount(); ++index) {
+    if (const auto seen = span_.floor->At(first_ + index); seen->floor) {
+      const Object things{
+          .mesh = std::make_shared<const Mesh>(ThingsIn(*seen->frame.depth, *seen->floor)),
+          .world_from_mesh =
+              viewpoints_[index].view.world_from_camera * seen->floor->BaseFromCamera().inverse()};
+      KeepOutMap seen_now{cv::Mat1b::zeros(map.cells.size()), map.origin_m};
+      seen_now.Add({.objects = {things}}, world_.rig.body.height_m);
+      map.cells = cv::max(map.cells, seen_now.cells);
+    }
+  }
+  return map;
 }
 
 Capture RecordedTrial::Read(int index, Channels channels, bool with_truth) {

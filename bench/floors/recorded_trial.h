@@ -23,6 +23,7 @@ class RecordedTrial final : public StagedTrial {
   RecordedTrial(const World& world, const SceneRequest& request, RecordedSpan span);
 
   [[nodiscard]] SequenceTruth Truth() const override;
+  [[nodiscard]] KeepOutMap Map() const override;
   // An image that the recording lacks is made up to be drawn on, and no detector may read it.
   [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
   [[nodiscard]] Viewpoint ViewpointOf(int index) const override { return viewpoints_[index]; }

@@ -99,7 +99,9 @@ class LinkedPool final : public DetectorPool {
           prediction.detection =
               instance_.detector->Detect(OwnCopy(frame, info_.inputs), watch.stages);
         }
-        Accept(prediction.detection.score);
+        if (info_.task != Task::kKeepOut) {
+          Accept(prediction.detection.score);
+        }
         return prediction;
       } catch (const InputError& error) {
         return Prediction::Failed(size_, error.what(), /*bad_input=*/true);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "bench/hosts/marks_json.h"
 #include "bench/hosts/score_range.h"
 #include "core/io/image_file.h"
 #include "core/io/json.h"
@@ -38,6 +39,9 @@ Json PredictionJson(const Prediction& prediction) {
   for (const Step& step : prediction.detection.steps) {
     json["steps"].push_back(StepJson(step));
   }
+  for (const Eigen::Vector2f& point : prediction.detection.points_in_base) {
+    json["points"].push_back({point.x(), point.y()});
+  }
   if (prediction.own_time_ms) {
     json["own_time_ms"] = prediction.own_time_ms;
   }
@@ -50,7 +54,7 @@ Json PredictionJson(const Prediction& prediction) {
   return json;
 }
 
-Prediction PredictionOf(const Json& json) {
+Prediction PredictionOf(const std::filesystem::path& folder, const Json& json) {
   const std::optional<double> none;
   Prediction prediction{.detection = {.distance_m = json.value("distance_m", none),
                                       .skipped = json.value("skipped", false)},
@@ -59,6 +63,11 @@ Prediction PredictionOf(const Json& json) {
                         .failure = json.value("failure", "")};
   for (const Json& step : json.value("steps", Json::array())) {
     prediction.detection.steps.push_back(StepOf(step));
+  }
+  try {
+    ReadMarks(json, folder, prediction.detection);
+  } catch (const InputError& error) {
+    prediction.failure = error.what();
   }
   return prediction;
 }
@@ -76,7 +85,8 @@ std::vector<Prediction> ReadPredictionDetails(const std::filesystem::path& folde
   std::vector<Prediction> details;
   if (const auto path = folder / "detections.json"; std::filesystem::exists(path)) {
     ReadJson(path, [&](const Json& json) {
-      std::ranges::transform(json.at("frames"), std::back_inserter(details), PredictionOf);
+      std::ranges::transform(json.at("frames"), std::back_inserter(details),
+                             std::bind_front(PredictionOf, folder));
     });
   }
   return details;
@@ -93,6 +103,14 @@ class SavedPredictor final : public Predictor {
 
   Prediction Predict(const Frame& /*frame*/, int index, const Watch& /*watch*/) override {
     Prediction prediction = index < std::ssize(details_) ? details_[index] : Prediction();
+    if (answers_.maker.info.task == Task::kKeepOut) {
+      if (index >= std::ssize(details_)) {
+        prediction.failure = fmt::format("{} has no frame {}",
+                                         (answers_.folder / "detections.json").string(), index);
+      }
+      return prediction.failure.empty() ? prediction
+                                        : Prediction::Failed(size_, prediction.failure);
+    }
     const std::filesystem::path path = answers_.mask_of(index);
     if (!std::filesystem::exists(path)) {
       return Prediction::Failed(
@@ -171,7 +189,7 @@ PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
     });
   }
   if (!task) {
-    throw InputError("{} does not say what it marks. Add --task step-edge or --task obstacle.",
+    throw InputError("{} does not say what it marks. Add --task step-edge, obstacle or keep-out.",
                      predictions.string());
   }
   maker.info.task = ParseTask(*task);

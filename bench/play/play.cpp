@@ -6,6 +6,8 @@
 
 #include <tbb/concurrent_queue.h>
 
+#include "bench/play/marks.h"
+
 namespace stepbench {
 namespace {
 
@@ -105,7 +107,25 @@ void Play(FrameSource& source, const DetectorPools& detectors, std::initializer_
     ahead.emplace(source, showings);
   }
   Predictors predictors = StartDetectors(source, detectors, showings);
+  const bool real_time = std::ranges::any_of(sinks, &Sink::InRealTime);
+  std::vector<double> free_at_s(detectors.size(), -HUGE_VAL);
+  const auto predict = [&](int d, const Frame& frame, int index, const Watch& watch) {
+    if (frame.time_s < free_at_s[d]) {
+      return Prediction{.detection = {cv::Mat1b::zeros(source.calibration().camera.Size())},
+                        .dropped = true};
+    }
+    Prediction prediction = predictors[d]->Predict(frame, index, watch);
+    free_at_s[d] = real_time ? frame.time_s + prediction.time_ms.value_or(0) / 1000 : -HUGE_VAL;
+    if (detectors[d]->Info().task == Task::kKeepOut && prediction.failure.empty()) {
+      SettleMarks(source.calibration(), prediction);
+    }
+    return prediction;
+  };
   for (const auto& [index, channels, watchers] : showings) {
+    if (std::ranges::all_of(sinks,
+                            [next = index](const Sink* sink) { return sink->HasEnough(next); })) {
+      break;
+    }
     Watch watch;
     for (Sink* sink : sinks) {
       sink->AskToWatch(index, watch);
@@ -115,7 +135,7 @@ void Play(FrameSource& source, const DetectorPools& detectors, std::initializer_
     try {
       frame = ahead ? ahead->Next() : source.ReadFrame(index, channels);
       for (const int d : watchers) {
-        predictions.push_back(predictors[d]->Predict(frame, index, watch));
+        predictions.push_back(predict(d, frame, index, watch));
       }
     } catch (const UnreadableFrame& error) {
       predictions.assign(watchers.size(), Prediction::Failed(source.calibration().camera.Size(),

@@ -23,6 +23,10 @@ class Sink {
   // The images that it reads itself.
   [[nodiscard]] virtual Channels Images() const { return {}; }
   virtual void AskToWatch(int /*index*/, Watch& /*watch*/) {}
+  // Whether a frame is dropped if, by the measured times, it comes while its detector is busy.
+  [[nodiscard]] virtual bool InRealTime() const { return false; }
+  // Whether it can do without the frames from this one on, though it wanted them at first.
+  [[nodiscard]] virtual bool HasEnough(int /*index*/) const { return false; }
   // In the order of the frames.
   virtual void Take(const Answer& answer) = 0;
 };

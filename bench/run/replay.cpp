@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "bench/catalogue.h"
 #include "bench/hosts/score_range.h"
 #include "bench/output/output_folder.h"
@@ -12,18 +14,25 @@ namespace {
 namespace fs = std::filesystem;
 
 TrialSpec FindSequence(const Suite& suite, const std::string& name) {
-  const std::vector<TrialSpec> specs = suite.Trials();
-  // A control goes by the name of any hazard that shares it.
-  const auto found = std::ranges::find_if(specs, [&](const TrialSpec& spec) {
-    return name == spec.SequenceName() || name == spec.SequenceName() + "-control";
-  });
-  if (found == specs.end()) {
-    throw InputError("that run has no sequence {}. Its names are like {}.", name,
-                     specs.back().SequenceName());
+  static const std::regex parts(R"((.*)-c(\d{1,7})-t(\d{1,9})(-control)?)");
+  std::smatch match;
+  std::regex_match(name, match, parts);
+  const auto experiment = std::ranges::find(suite.experiments(), match.str(1), &Experiment::name);
+  if (experiment != suite.experiments().end() &&
+      std::stoi(match[2]) < std::ssize(experiment->setups)) {
+    const int condition = std::stoi(match[2]);
+    const int trial = std::stoi(match[3]);
+    const Setup& setup = experiment->setups[condition];
+    if (trial >= setup.first_trial && trial < setup.first_trial + setup.controls) {
+      // A control goes by the name of any hazard that shares it.
+      TrialSpec spec = suite.SpecOf(static_cast<int>(experiment - suite.experiments().begin()),
+                                    condition, trial, /*control=*/false);
+      spec.control = match[4].matched;
+      return spec;
+    }
   }
-  TrialSpec spec = *found;
-  spec.control = name.ends_with("-control");
-  return spec;
+  throw InputError("that run has no sequence {}. Its names are like {}.", name,
+                   suite.SpecOf(0, 0, 0, /*control=*/false).SequenceName());
 }
 
 // Saves the frames too, and overlays that say what was right.
@@ -89,6 +98,7 @@ ReplayResult Replay(const ReplayOptions& options, Observer& observer) {
       result.frames.push_back(frame.record);
     }
   }
+  result.stop = scorer.pass.entrants.front().stop;
   result.failed_frames = !saver.FirstFailure().empty();
   FinishFolder(folder, observer);
   return result;

@@ -17,9 +17,12 @@ using TrialGroup = std::span<const TrialSpec>;
 
 SequencePass PlayTrial(const TrialSpec& spec, const Workload& workload) {
   const std::unique_ptr<KnownSequence> source = workload.open(spec);
+  if (spec.unplayed && spec.control) {
+    return {.truth = source->Truth()};
+  }
   // A scene without a hazard is its own control.
   if (spec.unplayed || (!spec.control && !source->Truth().has_hazard)) {
-    return SurveySequence(*source);
+    return SurveySequence(*source, workload.detectors(spec));
   }
   SequencePass pass = ScoreSequence(*source, workload.detectors(spec), spec.control);
   for (int d = 0; d < std::ssize(pass.entrants); ++d) {
@@ -31,18 +34,36 @@ SequencePass PlayTrial(const TrialSpec& spec, const Workload& workload) {
   return pass;
 }
 
-// Tests the control's answers against this hazard's stretches, and sets them beside its own.
+// Tests a control's answer against this hazard: would it have passed for finding it?
+FrameRecord AgainstHazard(const PassFrame& control, const SequencePass& hazard, Task task) {
+  FrameRecord without = control.record;
+  if (without.dropped) {
+    return without;
+  }
+  if (task == Task::kKeepOut && hazard.keep_out) {
+    hazard.keep_out->CountHazard(control.wrong_marks, without);
+  } else if (const std::optional<Stretches>& stretches = hazard.stretches[without.index]) {
+    stretches->Count(control.unexplained.Unpack(), without);
+  }
+  return without;
+}
+
+// Sets the control's answers beside the hazard's. Either may not have been played.
 void AddFrames(const SequencePass& hazard, const SequencePass& control, int detector,
                TrialRecord& record) {
-  const std::vector<PassFrame>& controls = control.entrants[detector].frames;
-  for (std::size_t i = 0; i < controls.size(); ++i) {
-    FrameRecord without = controls[i].record;
-    const bool scored = control.truth.frames[without.index].scored;
-    if (const std::optional<Stretches>& stretches = hazard.stretches[without.index]) {
-      stretches->Count(controls[i].unexplained.Unpack(), without);
+  const std::size_t count =
+      (control.entrants.empty() ? hazard : control).entrants[detector].frames.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    FrameRecord without;
+    if (!control.entrants.empty()) {
+      without = AgainstHazard(control.entrants[detector].frames[i], hazard, record.task);
+      if (control.truth.frames[without.index].scored) {
+        record.control_frames.push_back(without);
+      }
     }
     if (!hazard.entrants.empty()) {
       const FrameRecord& with = hazard.entrants[detector].frames[i].record;
+      const bool scored = hazard.truth.frames[with.index].scored;
       if (with.stretches > 0 && (scored || with.failure.empty())) {
         record.approach.push_back(
             {with.index, with.time_s, with.true_distance_m, IsHit(with), IsHit(without)});
@@ -50,9 +71,6 @@ void AddFrames(const SequencePass& hazard, const SequencePass& control, int dete
       if (scored) {
         record.frames.push_back(with);
       }
-    }
-    if (scored) {
-      record.control_frames.push_back(std::move(without));
     }
   }
 }
@@ -65,8 +83,9 @@ void KeepRecords(const TrialSpec& spec, const SequencePass& hazard, const Sequen
     throw InputError("{} and its control have different scored frames. Generate them again.",
                      spec.SequenceName());
   }
-  for (int d = 0; d < std::ssize(control.entrants); ++d) {
-    const Entrant& entrant = control.entrants[d];
+  const std::vector<Entrant>& entrants = (hazard.entrants.empty() ? control : hazard).entrants;
+  for (int d = 0; d < std::ssize(entrants); ++d) {
+    const Entrant& entrant = entrants[d];
     TrialRecord record{.experiment = spec.experiment,
                        .detector = entrant.pool->name(),
                        .task = entrant.task,
@@ -88,7 +107,8 @@ void KeepRecords(const TrialSpec& spec, const SequencePass& hazard, const Sequen
                        .passable = truth.passable,
                        .skipped_over = truth.skipped_over && truth.has_hazard,
                        .timed_against = workload.time_against,
-                       .timed_alone = entrant.timed_alone};
+                       .timed_alone = entrant.timed_alone,
+                       .stop = entrant.stop};
     AddFrames(hazard, control, d, record);
     workload.keep(record, *entrant.pool);
   }

@@ -97,7 +97,7 @@ SavedAnswers AnswersToRecording(const Recording& recording, const ScoreOptions& 
   RefusePredictionsOfOtherFrames(folder, recording.path(), recording.Fingerprint());
   const fs::path within = fs::is_directory(folder / "masks") ? folder / "masks" : folder;
   const std::vector<fs::path> masks = ImagesByFrame(recording, ImagesIn(within));
-  if (std::ranges::all_of(masks, &fs::path::empty)) {
+  if (maker.info.task != Task::kKeepOut && std::ranges::all_of(masks, &fs::path::empty)) {
     throw InputError("{} holds no mask of a frame of {}. Expected {}.png and so on.",
                      within.string(), recording.path().string(), recording.frames().front().name);
   }

@@ -44,6 +44,20 @@ TaskMasks ObstacleMasks(const FrameTruth& frame) {
           .in_reach = frame.scored};
 }
 
+// Marks are judged in metres. Their picture is only coloured by this, or scored where there are
+// nothing but labels.
+TaskMasks KeepOutMasks(const FrameTruth& frame, const cv::Mat1b& disc) {
+  const cv::Mat1b truth = frame.keep_out.empty()
+                              ? (frame.labels != kGround) & (frame.labels != kNothing)
+                              : frame.keep_out | frame.lips;
+  const cv::Mat1b edge = truth & ((frame.target > 0) | frame.lips);
+  return {.truth = edge,
+          .correct = Dilated(truth, disc),
+          .ignored = cv::Mat1b::zeros(truth.size()),
+          .strict_truth = truth,
+          .in_reach = frame.scored};
+}
+
 // Counts by score / 16.
 using ScoreHistogram = std::array<std::int32_t, kThresholdCount + 1>;
 
@@ -65,9 +79,10 @@ void Tally(const ScoreHistogram& histogram, bool correct, bool truth, PixelCount
 }  // namespace
 
 AnswerKey::AnswerKey(const FrameTruth& truth, Task task) : labels_(truth.labels) {
-  const TaskMasks masks = task == Task::kStepEdge
-                              ? StepEdgeMasks(truth, ToleranceDisc(labels_.size()))
-                              : ObstacleMasks(truth);
+  const cv::Mat1b disc = ToleranceDisc(labels_.size());
+  const TaskMasks masks = task == Task::kStepEdge   ? StepEdgeMasks(truth, disc)
+                          : task == Task::kObstacle ? ObstacleMasks(truth)
+                                                    : KeepOutMasks(truth, disc);
   roles_ = (truth.scored & kScored) | (masks.ignored & kIgnored) | (masks.truth & kTruth) |
            (masks.correct & kCorrect) | (masks.strict_truth & kStrictTruth) |
            (masks.in_reach & ~masks.ignored & kCounted);

@@ -5,6 +5,8 @@
 
 #include "bench/play/play.h"
 #include "bench/scoring/answer_key.h"
+#include "bench/scoring/brakes.h"
+#include "bench/scoring/keep_out_key.h"
 #include "bench/scoring/saved_masks.h"
 #include "bench/scoring/stretches.h"
 #include "sim/known_sequence.h"
@@ -15,6 +17,7 @@ namespace stepbench {
 struct PassFrame {
   FrameRecord record;
   PackedImage unexplained;  // In a control: what is to be tested against each height's stretches.
+  WorldMarks wrong_marks;   // The same, for the task `keep-out`.
 };
 
 enum class Applicability : std::uint8_t {
@@ -31,6 +34,7 @@ struct Entrant {
   bool timed_alone = false;
   std::vector<PassFrame> frames;  // The scored ones, and the distant ones that it was shown.
   Masks masks;
+  std::optional<Stop> stop;
 };
 
 // What is kept of one sequence. It holds no whole image, so a long one takes little memory.
@@ -38,6 +42,7 @@ struct SequencePass {
   SequenceTruth truth;
   std::vector<Entrant> entrants;
   std::vector<std::optional<Stretches>> stretches;  // Of a hazard, by frame.
+  std::optional<KeepOutKey> keep_out;  // If it has a course, and any detector is scored so.
 };
 
 // The sink that scores. Play its `frames()`: they are the sequence's, and their truth stays here.
@@ -49,6 +54,9 @@ class Scorer final : public Sink, private FrameSource {
 
   [[nodiscard]] FrameSource& frames() { return *this; }
   [[nodiscard]] bool Wants(int index, int detector) const override;
+  [[nodiscard]] Channels Images() const override;
+  [[nodiscard]] bool InRealTime() const override;
+  [[nodiscard]] bool HasEnough(int index) const override;
   void Take(const Answer& answer) override;
 
   // Of the frame that is being answered.
@@ -63,11 +71,17 @@ class Scorer final : public Sink, private FrameSource {
   [[nodiscard]] Frame ReadFrame(int index, Channels channels) override;
 
   [[nodiscard]] bool IsJudged(int index) const;
+  [[nodiscard]] bool IsInMetres(int detector) const;
+  [[nodiscard]] bool MayYetBrake(int detector) const;
+  [[nodiscard]] Marks MarksOf(const Answer& answer) const;
+  void ScoreMarks(const Answer& answer, PassFrame& frame) const;
+  void ScorePixels(const Answer& answer, PassFrame& frame) const;
 
   KnownSequence& sequence_;
   Mode mode_;
   std::vector<std::map<Task, AnswerKey>> keys_;  // By frame, from its reading to its answers.
   int forgotten_ = 0;
+  std::vector<std::optional<Brakes>> brakes_;  // By detector.
 };
 
 // Plays a sequence to a scorer alone.
@@ -75,6 +89,6 @@ class Scorer final : public Sink, private FrameSource {
                                          bool control);
 
 // The stretches alone, of a hazard that is not played.
-[[nodiscard]] SequencePass SurveySequence(KnownSequence& source);
+[[nodiscard]] SequencePass SurveySequence(KnownSequence& source, const DetectorPools& detectors);
 
 }  // namespace stepbench

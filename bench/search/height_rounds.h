@@ -10,6 +10,7 @@
 
 #include "bench/observer.h"
 #include "bench/search/height_search.h"
+#include "bench/search/rounds.h"
 #include "bench/suite/suite.h"
 #include "reports/analysis/height_fit.h"
 
@@ -21,15 +22,12 @@ namespace stepbench {
 [[nodiscard]] Suite LadderSuite(const std::string& name_or_path, const Settings& overrides,
                                 Observer& observer);
 
-class HeightRounds {
+class HeightRounds final : public Rounds {
  public:
   explicit HeightRounds(const Suite& ladder_suite);
 
-  // Trials that have not been played, with their controls, for `RunTrials`. None at the end.
-  [[nodiscard]] std::vector<TrialSpec> Next();
-
-  // Any thread may call this.
-  void Keep(const TrialRecord& record);
+  [[nodiscard]] std::vector<TrialSpec> Next() override;
+  void Keep(const TrialRecord& record) override;
 
   // A line for each detector at each point, which says why its search ended.
   [[nodiscard]] std::vector<std::string> Endings() const;

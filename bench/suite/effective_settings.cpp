@@ -79,7 +79,8 @@ ExperimentIdentity EffectiveSettings::Identity(const std::string& name, const Sw
       identity.gate[key] = entry.values.front().Number().value();
     }
     // Unless it is set, the lens follows from rig.camera, and stored identities lack it.
-    const bool implied = key == "rig.lens" && !entry.given;
+    // The keys of a search mean nothing to any other run.
+    const bool implied = (key == "rig.lens" || key.starts_with("safe_speed.")) && !entry.given;
     if ((implied || !ShapesTrials(key)) && !sweep.Varies(key)) {
       continue;
     }

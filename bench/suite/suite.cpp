@@ -88,6 +88,19 @@ HeightSearchOptions ConfigureHeightSearch(Options options) {
   return search;
 }
 
+SpeedSearchOptions ConfigureSpeedSearch(Options options, double speed_mps) {
+  SpeedSearchOptions search{
+      .range_mps = {std::max(speed_mps / 4, 0.01), std::min(4 * speed_mps, 10.0)}};
+  options.Number("share", search.share, {0.5, 0.999}, "Of trials in which the robot must stop");
+  options.Numbers("range_mps", search.range_mps, {0.01, 10},
+                  "Speeds that `safe-speed` searches; unless set, the span of any swept ones");
+  if (search.range_mps[0] >= search.range_mps[1]) {
+    options.Refuse("range_mps", "must go from a lower speed to a higher one, such as [0.5, 3].");
+  }
+  options.Number("step", search.step, {0.01, 1}, "From one of them to the next, as a share");
+  return search;
+}
+
 Experiment MakeExperiment(const SettingsFile& file, const Catalogue& catalogue) {
   const Sweep sweep(file.settings);
   Experiment experiment{.name = file.name};
@@ -163,6 +176,8 @@ Setup ConfigureSetup(Options options, const Catalogue& catalogue) {
   }
   setup.detectors = ConfigureDetectors(options, catalogue.detectors);
   setup.min_height = ConfigureHeightSearch(options.Section("min_height"));
+  setup.safe_speed =
+      ConfigureSpeedSearch(options.Section("safe_speed"), setup.world.rig.motion.speed_mps);
   DeclareGate(options);
   std::vector<std::string> tables;
   const std::string known = fmt::to_string(fmt::join(catalogue.tables, ", "));
@@ -182,8 +197,10 @@ Suite::Suite(const std::vector<SettingsFile>& experiments, std::string name,
   for (const SettingsFile& file : experiments) {
     const std::vector<Setup>& setups =
         experiments_.emplace_back(MakeExperiment(file, catalogue)).setups;
-    sequences +=
-        (1.0 + setups.size()) * std::ranges::max_element(setups, {}, &Setup::controls)->controls;
+    // A search plays only a few of its speeds.
+    const bool searched = experiments_.back().identity.given.contains("safe_speed.share");
+    sequences += (searched ? 0.05 : 1) * (1.0 + setups.size()) *
+                 std::ranges::max_element(setups, {}, &Setup::controls)->controls;
     if (constexpr int kMostSequences = 2'000'000; sequences > kMostSequences) {
       throw InputError("{} takes the suite past {} sequences. Lower `trials`, or split the suite.",
                        file.name, kMostSequences);
@@ -196,6 +213,20 @@ const Setup& Suite::SetupOf(const TrialSpec& spec) const {
   return experiments_[spec.experiment_index].setups[spec.condition_index];
 }
 
+TrialSpec Suite::SpecOf(int experiment, int condition, int trial, bool control) const {
+  const std::vector<Setup>& setups = experiments_[experiment].setups;
+  const Setup& setup =
+      control ? *std::ranges::find(setups, setups[condition].control_index, &Setup::control_index)
+              : setups[condition];
+  return {experiments_[experiment].name,
+          experiment,
+          control ? ControlCondition(setup) : setup.condition,
+          static_cast<int>(&setup - setups.data()),
+          setup.control_index,
+          trial,
+          control};
+}
+
 std::vector<TrialSpec> Suite::Trials() const {
   std::vector<TrialSpec> specs;
   for (int e = 0; e < std::ssize(experiments_); ++e) {
@@ -203,16 +234,14 @@ std::vector<TrialSpec> Suite::Trials() const {
     for (int c = 0; const Setup& setup : experiments_[e].setups) {
       const bool first_with_control = setup.control_index == controls;
       controls += first_with_control ? 1 : 0;
+      TrialSpec hazard = SpecOf(e, c, 0, /*control=*/false);
+      TrialSpec control = SpecOf(e, c, 0, /*control=*/true);
       for (int trial = 0; trial < setup.controls; ++trial) {
-        TrialSpec spec{experiments_[e].name,     e, setup.condition, c, setup.control_index,
-                       setup.first_trial + trial};
-        spec.unplayed = trial >= setup.trials;
-        specs.push_back(spec);
+        hazard.trial = control.trial = setup.first_trial + trial;
+        hazard.unplayed = trial >= setup.trials;
+        specs.push_back(hazard);
         if (first_with_control) {
-          spec.unplayed = false;
-          spec.control = true;
-          spec.condition = ControlCondition(setup);
-          specs.push_back(spec);
+          specs.push_back(control);
         }
       }
       ++c;

@@ -21,6 +21,13 @@ struct HeightSearchOptions {
   int max_trials = 200;
 };
 
+// The keys under [safe_speed].
+struct SpeedSearchOptions {
+  double share = 0.99;
+  std::array<double, 2> range_mps = {};
+  double step = 0.05;
+};
+
 // One condition, ready to run.
 struct Setup {
   Condition condition;
@@ -34,6 +41,7 @@ struct Setup {
   RecordedSpan recorded;  // It has a floor if the scenes are a recording's.
   DetectorPools detectors;
   HeightSearchOptions min_height;
+  SpeedSearchOptions safe_speed;
 
   // Refuses commands that do not start, and detectors that cannot be given what they read.
   void CheckDetectors() const;
@@ -67,6 +75,9 @@ class Suite {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<Experiment>& experiments() const { return experiments_; }
   [[nodiscard]] const Setup& SetupOf(const TrialSpec& spec) const;
+
+  // A control goes by the first of the conditions that share it.
+  [[nodiscard]] TrialSpec SpecOf(int experiment, int condition, int trial, bool control) const;
 
   // Every trial, each control just before the hazards that share it.
   [[nodiscard]] std::vector<TrialSpec> Trials() const;

@@ -16,7 +16,8 @@ struct TrialSpec {
   int control_index = 0;
   int trial = 0;
   bool control = false;
-  bool unplayed = false;  // A hazard that is not played, but gives its control the stretches.
+  // A hazard that only gives its control the stretches, or a control that a search can do without.
+  bool unplayed = false;
 
   // "quick-robot-c02-t003", or "quick-robot-c00-t003-control".
   [[nodiscard]] std::string SequenceName() const;

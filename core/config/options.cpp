@@ -149,6 +149,11 @@ void Options::Choice(std::string_view name, std::string& field,
   }
 }
 
+void Options::Any(std::string_view name, Value& field, std::string_view help) {
+  field = Declare(name, field, "any value", help);
+  shared_->declarations.back().whole = field.As<std::int64_t>() != nullptr;
+}
+
 void Options::Path(std::string_view name, std::filesystem::path& field, std::string_view help) {
   std::string text = field;
   Text(name, text, help);
@@ -173,6 +178,16 @@ const Value& Options::Declared(std::string_view name) const {
 }
 
 bool Options::Given(std::string_view name) const { return Peek(name) != nullptr; }
+
+std::vector<std::string> Options::GivenNames() const {
+  std::vector<std::string> names;
+  for (const Setting& setting : shared_->settings.all()) {
+    if (setting.key.starts_with(prefix_)) {
+      names.push_back(setting.key.substr(prefix_.size()));
+    }
+  }
+  return names;
+}
 
 const Setting* Options::Peek(std::string_view name) const {
   return shared_->settings.Find(Key(name));

@@ -51,6 +51,9 @@ class Options {
   void Choice(std::string_view name, std::string& field,
               const std::vector<std::string_view>& choices, std::string_view help);
 
+  // A value of whatever type the user gave, for a component that stepbench does not know.
+  void Any(std::string_view name, Value& field, std::string_view help);
+
   // An existing file or folder, relative to the file that names it. Empty means none.
   void Path(std::string_view name, std::filesystem::path& field, std::string_view help);
 
@@ -73,6 +76,9 @@ class Options {
 
   // Whether the user set the option.
   [[nodiscard]] bool Given(std::string_view name) const;
+
+  // The names that the user set in this section, and in those within it.
+  [[nodiscard]] std::vector<std::string> GivenNames() const;
 
   // What the user set, unchecked, for a choice that decides the defaults of earlier options.
   [[nodiscard]] const Setting* Peek(std::string_view name) const;

@@ -7,6 +7,7 @@
 #include <random>
 #include <sstream>
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -185,8 +186,8 @@ void Subprocess::Write(std::string_view bytes, const Deadline& deadline) {
 }
 
 std::string Subprocess::ReadLine(const Deadline& deadline) {
-  while (true) {
-    const std::size_t end = unread_.find('\n');
+  for (std::size_t searched = 0;;) {
+    const std::size_t end = unread_.find('\n', std::exchange(searched, unread_.size()));
     if (std::min(end, unread_.size()) > longest_line_) {
       throw SubprocessError(fmt::format("wrote a line of more than {} bytes", longest_line_));
     }

@@ -11,23 +11,25 @@ std::int64_t CountAt(const FrameRecord& frame, const ByThreshold& counts, int th
 
 bool IsStop(const FrameRecord& frame) { return frame.false_blob; }
 
+// A frame that does not count says nothing of the detector, so those around it close up.
 std::optional<bool> IsConfirmed(std::span<const FrameRecord> frames, double confirm_s,
-                                bool (*holds)(const FrameRecord&)) {
-  return frames.empty() ? std::nullopt
-                        : std::optional(!FirstStreak(frames, confirm_s, holds).empty());
-}
-
-// A frame that shows none of the hazard says nothing of the detector, so those around it close up.
-std::optional<bool> IsFound(std::span<const FrameRecord> frames, double confirm_s) {
-  std::vector<FrameRecord> with_truth;
+                                bool (*holds)(const FrameRecord&), const auto& counts) {
+  std::vector<FrameRecord> counted;
   for (int left_out = 0; const FrameRecord& frame : frames) {
-    if (frame.stretches > 0) {
-      with_truth.emplace_back(frame).index -= left_out;
+    if (counts(frame)) {
+      counted.emplace_back(frame).index -= left_out;
     } else {
       ++left_out;
     }
   }
-  return IsConfirmed(with_truth, confirm_s, IsHit);
+  return counted.empty()
+             ? std::nullopt
+             : std::optional(!FirstStreak<FrameRecord>(counted, confirm_s, holds).empty());
+}
+
+std::optional<bool> IsFound(std::span<const FrameRecord> frames, double confirm_s) {
+  return IsConfirmed(frames, confirm_s, IsHit,
+                     [](const auto& frame) { return frame.stretches > 0; });
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ FrameShares SharesOf(const FrameRecord& frame, Task task, int threshold) {
   const Share stretches{at(frame.stretches_found), frame.stretches};
   return {.stretches = stretches,
           .precision = precision(frame.pixels),
-          .recall = task == Task::kStepEdge ? stretches : recall(frame.pixels),
+          .recall = task == Task::kObstacle ? recall(frame.pixels) : stretches,
           .false_positive_rate = {at(frame.pixels.false_positives), frame.pixels.others},
           .strict_precision = precision(frame.strict_pixels),
           .strict_recall = recall(frame.strict_pixels)};
@@ -59,9 +61,13 @@ TrialOutcome OutcomeOf(const TrialRecord& record) {
   if (record.skipped_over && record.applicable && !record.unplayed) {
     outcome.detected = false;
   }
+  if (record.stop) {
+    outcome.stopped = record.stop->margin_m > 0;
+  }
   // Failing on a control must not pass for staying quiet on it.
   if (std::ranges::all_of(record.control_frames, &std::string::empty, &FrameRecord::failure)) {
-    outcome.false_stop = IsConfirmed(record.control_frames, record.confirm_s, IsStop);
+    outcome.false_stop = IsConfirmed(record.control_frames, record.confirm_s, IsStop,
+                                     std::not_fn(&FrameRecord::dropped));
     outcome.false_alarm = IsFound(record.control_frames, record.confirm_s);
   }
   return outcome;

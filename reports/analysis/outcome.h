@@ -14,7 +14,7 @@ namespace stepbench {
 struct FrameShares {
   Share stretches;
   Share precision;
-  Share recall;  // Of stretches for step edges, of pixels for obstacles.
+  Share recall;  // Of stretches for step edges and keep-out, of pixels for obstacles.
   Share false_positive_rate;
   Share strict_precision;
   Share strict_recall;
@@ -26,14 +26,15 @@ struct FrameShares {
 // Whether at least half of the frame's stretches were found. Never, where it has none.
 [[nodiscard]] bool IsHit(const FrameRecord& frame);
 
+// Files may round times to the microsecond, and in binary 0.6 - 0.4 falls short of 0.2.
+inline constexpr double kTimeSlackS = 2e-6;
+
 // The first consecutive frames of which `holds` is true and that span `confirm_s`; or all the
 // frames, where even they span less. Empty if there are none.
 template <typename AnyFrame>
 [[nodiscard]] std::span<const AnyFrame> FirstStreak(std::span<const AnyFrame> frames,
                                                     double confirm_s, const auto& holds,
                                                     bool all_will_do = true) {
-  // Files may round times to the microsecond, and in binary 0.6 - 0.4 falls short of 0.2.
-  constexpr double kTimeSlackS = 2e-6;
   std::size_t first = 0;
   for (std::size_t last = 0; last < frames.size(); ++last) {
     if (last > 0 && frames[last].index != frames[last - 1].index + 1) {
@@ -55,6 +56,7 @@ struct TrialOutcome {
   std::optional<bool> detected;
   std::optional<bool> false_alarm;
   std::optional<bool> false_stop;
+  std::optional<bool> stopped;  // Short of the hazard.
 };
 
 [[nodiscard]] TrialOutcome OutcomeOf(const TrialRecord& record);

@@ -211,6 +211,20 @@ PooledFigures PoolFigures(const RecordGroup& records) {
   return figures;
 }
 
+std::optional<StopMargins> StopMarginsOf(const RecordGroup& records) {
+  RecordGroup stops =
+      Where(records, [](const TrialRecord* record) { return record->stop.has_value(); });
+  if (stops.empty()) {
+    return std::nullopt;
+  }
+  const auto margin_m = [](const TrialRecord* record) { return record->stop->margin_m; };
+  std::ranges::stable_sort(stops, {}, margin_m);
+  std::vector<double> margins_m(stops.size());
+  std::ranges::transform(stops, margins_m.begin(), margin_m);
+  return StopMargins{Quantile(margins_m, 0.1), Quantile(margins_m, 0.5), *stops.front()->stop,
+                     stops.front()->SequenceName()};
+}
+
 SummaryRow SummariseCondition(const RecordGroup& records, const ExperimentIdentity& experiment) {
   const RecordGroup applicable = Where(records, &TrialRecord::applicable);
   const RecordGroup hazards = Where(applicable, [](const TrialRecord* record) {
@@ -235,6 +249,8 @@ SummaryRow SummariseCondition(const RecordGroup& records, const ExperimentIdenti
       .detection_rate = WilsonRate(detected, passages),
       .false_alarm_rate = WilsonRate(alarms, passages),
       .false_stop_rate = WilsonRate(stops, passages),
+      .stop_rate = WilsonRate(AnswersOf(applicable, &TrialOutcome::stopped)),
+      .stop_margins = StopMarginsOf(applicable),
       .first_detection = FirstDetectionOf(applicable),
       .by_distance = DetectionByDistance(applicable),
       .pooled = PoolFigures(applicable)};
@@ -317,7 +333,11 @@ Summary Summarise(const std::vector<TrialRecord>& records,
   const auto detector = [](const TrialRecord& record) {
     return std::pair(record.experiment_index, record.detector_index);
   };
-  Summary summary{.min_heights = MinHeights(records, experiments)};
+  Summary summary{.min_heights = MinHeights(records, experiments),
+                  .safe_speeds = SafeSpeeds(records, experiments)};
+  if (!summary.safe_speeds.empty()) {
+    summary.min_heights.clear();  // Each height met other speeds.
+  }
   for (const RecordGroup& group : GroupBy(all, detector)) {
     const auto named =
         std::ranges::find(experiments, group.front()->experiment, &ExperimentIdentity::name);

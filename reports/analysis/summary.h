@@ -7,6 +7,7 @@
 #include "reports/analysis/approach.h"
 #include "reports/analysis/drives.h"
 #include "reports/analysis/min_height.h"
+#include "reports/analysis/safe_speed.h"
 #include "reports/analysis/statistics.h"
 #include "reports/analysis/trouble.h"
 #include "reports/records/record.h"
@@ -37,6 +38,14 @@ struct PooledFigures {
   std::string first_failure;
 };
 
+// The distances that were left when the robot came to rest.
+struct StopMargins {
+  double p10_m = 0;
+  double median_m = 0;
+  Stop worst;
+  std::string worst_sequence;
+};
+
 // One detector in one condition.
 struct SummaryRow {
   Condition condition;
@@ -53,6 +62,8 @@ struct SummaryRow {
   std::optional<Estimate> detection_rate;
   std::optional<Estimate> false_alarm_rate;
   std::optional<Estimate> false_stop_rate;
+  std::optional<Estimate> stop_rate;
+  std::optional<StopMargins> stop_margins;
   FirstDetection first_detection;
   std::vector<DistanceBin> by_distance;
   PooledFigures pooled;
@@ -91,6 +102,7 @@ struct DetectorSummary {
 struct Summary {
   std::vector<DetectorSummary> detectors;  // In the order of the suite.
   std::vector<MinHeight> min_heights;
+  std::vector<SafeSpeed> safe_speeds;
 
   [[nodiscard]] int FailedFrames() const;
   [[nodiscard]] bool HasCaveats() const;

@@ -48,9 +48,9 @@ function heightSentence({condition, sentence}) {
   return where ? `With ${where}, ${sentence}` : sentence;
 }
 
-function sentencesOf({totals, rows, heights}) {
+function sentencesOf({totals, rows, heights, speeds}) {
   return totals.flatMap(total => {
-    const own = heights.filter(height => height.detector === total.detector);
+    const own = [...heights, ...speeds].filter(answer => answer.detector === total.detector);
     const nuisance = hasValue(total.nuisance_rate) ? ` It stops in ` +
       `${Math.round(100 * total.nuisance_rate.value)}% of trials at steps that it should cross.` : '';
     const remarks = nuisance + [...total.troubles.map(({sentence}) => sentence), ...total.caveats]

@@ -158,7 +158,10 @@ function appendCharts(parent, experiment) {
   parent.append(grid);
   const append = (...kinds) => kinds.flatMap(plotsOf => plotsOf(experiment))
     .forEach(plot => appendChart(grid, experiment.name, plot));
-  append(designPlot, detectionPlot, falseStopPlot, recallPlot, precisionPlot);
+  const stopping = [safeSpeedPlot, stopRatePlot];
+  const searched = experiment.speeds.length > 0;
+  append(...searched ? stopping : [], designPlot, detectionPlot, ...searched ? [] : stopping,
+    falseStopPlot, recallPlot, precisionPlot);
   appendDistanceChart(grid, experiment);
   append(thresholdPlot, heatMaps);
 }

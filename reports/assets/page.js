@@ -4,7 +4,7 @@
 function experimentOf([name, rows]) {
   const ours = items => (items ?? []).filter(item => item.experiment === name);
   return {name, rows, totals: ours(report.totals), heights: ours(report.min_heights),
-          clips: ours(report.clips)};
+          speeds: ours(report.safe_speeds), clips: ours(report.clips)};
 }
 
 function appendLink(id, name) {
@@ -22,6 +22,7 @@ function appendExperiment(experiment, index) {
   const section = appendSection(`experiment-${index}`, experiment.name);
   appendCharts(section, experiment);
   section.append(...experimentTables(experiment),
+    ...titled('The worst stop, from above', worstStops(experiment)),
     ...titled('Trials to look at', clipGallery(experiment.clips)));
 }
 

@@ -22,6 +22,8 @@ const ROW_COLUMNS = {
   'Detected': rate('detection_rate'),
   'False alarms': rate('false_alarm_rate'),
   'False stops': rate('false_stop_rate'),
+  'Stops in time': rate('stop_rate'),
+  'Worst margin': field('stop_margin_m', ({worst}) => worst === null ? null : `${worst.toFixed(2)} m`),
   'Nuisance stops': rate('nuisance_rate'),
   'Recall': rate('recall'),
   'Precision': rate('precision'),

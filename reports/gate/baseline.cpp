@@ -110,6 +110,11 @@ Json GateEntryJson(const GateEntry& entry) {
                                    {"status", height.status},
                                    {"at_most_m", height.at_most_m}});
   }
+  for (const GateSpeed& speed : entry.speeds) {
+    json["safe_speeds"].push_back({{"condition", ConditionToJson(speed.condition)},
+                                   {"status", speed.status},
+                                   {"speed_mps", speed.speed_mps}});
+  }
   for (const GateRow& row : entry.rows) {
     json["rows"].push_back(GateRowJson(row));
   }
@@ -133,6 +138,10 @@ GateEntry ParseGateEntry(const Json& json, BaselineFile& file) {
   for (const Json& height : json.at("min_heights")) {
     entry.heights.push_back({ConditionFromJson(height.at("condition")), height.at("status"),
                              number(height.at("at_most_m"))});
+  }
+  for (const Json& speed : json.value("safe_speeds", Json::array())) {
+    entry.speeds.push_back({ConditionFromJson(speed.at("condition")), speed.at("status"),
+                            number(speed.at("speed_mps"))});
   }
   for (const Json& row : json.at("rows")) {
     entry.rows.push_back(ParseGateRow(row, file));

@@ -76,6 +76,7 @@ Share FrameShare(Figure figure, const TrialRecord& record, const FrameRecord& fr
     case Figure::kNuisance:
     case Figure::kFalseAlarm:
     case Figure::kFirstDetection:
+    case Figure::kStop:
       return SharesOf(frame, record.task).stretches;
     case Figure::kFalseStop:
     case Figure::kStopsPer100M:
@@ -112,7 +113,7 @@ Share TrialShare(Figure figure, const TrialRecord& record) {
   if (InfoOf(figure).of_trials) {
     const TrialOutcome outcome = OutcomeOf(record);
     if (!InfoOf(figure).on_control) {
-      return AnswerShare(outcome.detected);
+      return AnswerShare(figure == Figure::kStop ? outcome.stopped : outcome.detected);
     }
     return AnswerShare(figure == Figure::kFalseAlarm ? outcome.false_alarm : outcome.false_stop);
   }

@@ -28,6 +28,7 @@ enum class Figure : std::uint8_t {
   kHeightGiven,
   kStopsPer100M,
   kFirstDetection,
+  kStop,
 };
 
 struct FigureInfo {
@@ -51,7 +52,7 @@ struct FigureInfo {
 inline constexpr double kLengthUnitM = 1e-4;
 
 // In the order of `Figure`.
-inline constexpr std::array<FigureInfo, 14> kFigures = {{
+inline constexpr std::array<FigureInfo, 15> kFigures = {{
     {.figure = Figure::kDetection,
      .key = "detection_rate",
      .label = "detection rate",
@@ -126,6 +127,12 @@ inline constexpr std::array<FigureInfo, 14> kFigures = {{
      .more_is_better = true,
      .of_trials = true,
      .metres = true},
+    {.figure = Figure::kStop,
+     .key = "stop_rate",
+     .label = "stop rate",
+     .margin = 0.05,
+     .more_is_better = true,
+     .of_trials = true},
 }};
 
 [[nodiscard]] inline const FigureInfo& InfoOf(Figure figure) {

@@ -64,6 +64,19 @@ void RequireH90(const GateEntry& entry, double limit_m, Verdict& verdict) {
   }
 }
 
+void RequireSafeSpeed(const GateEntry& entry, double limit_mps, Verdict& verdict) {
+  const std::vector<GateSpeed> unmeasured = {{.status = "not measured: run `safe-speed`"}};
+  for (const GateSpeed& speed : entry.speeds.empty() ? unmeasured : entry.speeds) {
+    verdict.checks.push_back(
+        {.subject = SubjectOf(entry),
+         .figure = "required safe speed",
+         .where = speed.condition.empty() ? "all speeds" : ConditionText(speed.condition),
+         .next = speed.speed_mps ? fmt::format("{:g} m/s", *speed.speed_mps) : speed.status,
+         .rule = fmt::format("at least {:g} m/s", limit_mps),
+         .finding = ShownUnless(!(speed.speed_mps >= limit_mps))});
+  }
+}
+
 void JudgeTail(const GateEntry& entry, const TimeRatio& time, double margin, Verdict& verdict) {
   constexpr double kFalseFailureChance = 0.005;
   constexpr double kStall = 2;
@@ -114,6 +127,9 @@ void ShowSeparateTime(const GateEntry& entry, const std::string& figure,
 void JudgeRequirements(const GateEntry& entry, const GateRules& rules, Verdict& verdict) {
   if (const std::optional<double> limit_m = rules.HighestH90M()) {
     RequireH90(entry, *limit_m, verdict);
+  }
+  if (const std::optional<double> limit_mps = rules.LowestSafeSpeedMps()) {
+    RequireSafeSpeed(entry, *limit_mps, verdict);
   }
   for (const FigureInfo& info : kFigures) {
     if (const std::optional<double> limit = rules.Requirement(info)) {

@@ -12,6 +12,7 @@ constexpr const char* kTimeKey = "gate.margin.time";
 constexpr const char* kTailTimeKey = "gate.margin.time_p95";
 constexpr const char* kSeparateTimeKey = "gate.margin.separate_time";
 constexpr const char* kH90Key = "gate.at_most.h90_m";
+constexpr const char* kSafeSpeedKey = "gate.at_least.safe_speed_mps";
 
 struct GateKey {
   std::string key;
@@ -32,7 +33,8 @@ std::vector<GateKey> ListGateKeys() {
       {kTimeKey, 0.1, 100, "Slowdown that passes, as a share, under --time-against", false},
       {kTailTimeKey, 0.25, 100, "By how much more the 95th percentile may slow down", false},
       {kSeparateTimeKey, 100, 100, "If given: slowdown that passes between separate runs"},
-      {kH90Key, 10, 10, "If given: the highest h90 that passes"}};
+      {kH90Key, 10, 10, "If given: the highest h90 that passes"},
+      {kSafeSpeedKey, 0, 10, "If given: the lowest speed from `safe-speed` that passes"}};
   for (const FigureInfo& info : kFigures) {
     const double highest = info.metres ? 50 : info.Unit();
     keys.push_back({MarginKey(info), info.margin, highest,
@@ -90,6 +92,7 @@ std::optional<double> GateRules::Requirement(const FigureInfo& info) const {
 }
 
 std::optional<double> GateRules::HighestH90M() const { return Find(kH90Key); }
+std::optional<double> GateRules::LowestSafeSpeedMps() const { return Find(kSafeSpeedKey); }
 double GateRules::TimeMargin() const { return keys_.at(kTimeKey); }
 double GateRules::ExtraTailMargin() const { return keys_.at(kTailTimeKey); }
 

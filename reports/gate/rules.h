@@ -25,6 +25,7 @@ class GateRules {
   [[nodiscard]] double Margin(const FigureInfo& info) const;
   [[nodiscard]] std::optional<double> Requirement(const FigureInfo& info) const;
   [[nodiscard]] std::optional<double> HighestH90M() const;
+  [[nodiscard]] std::optional<double> LowestSafeSpeedMps() const;
   [[nodiscard]] double TimeMargin() const;
   [[nodiscard]] double ExtraTailMargin() const;  // Added to a margin of time, for its p95.
   [[nodiscard]] std::optional<double> SeparateTimeMargin() const;

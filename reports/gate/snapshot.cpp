@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "reports/analysis/min_height.h"
+#include "reports/analysis/safe_speed.h"
 #include "reports/records/partial_run.h"
 
 namespace stepbench {
@@ -179,8 +180,14 @@ GateInput ReadRun(const std::filesystem::path& run) {
   input.snapshot.gaps = GapsOfRun(info, input);
   input.snapshot.entries = GateEntries(input.records);
   const std::vector<MinHeight> heights = MinHeights(input.records, input.snapshot.experiments);
+  const std::vector<SafeSpeed> speeds = SafeSpeeds(input.records, input.snapshot.experiments);
   for (GateEntry& entry : input.snapshot.entries) {
     AddMinHeights(heights, entry);
+    for (const SafeSpeed& speed : speeds) {
+      if (speed.experiment == entry.experiment && speed.detector == entry.detector) {
+        entry.speeds.push_back({speed.condition, std::string(speed.StatusName()), speed.speed_mps});
+      }
+    }
   }
   return input;
 }

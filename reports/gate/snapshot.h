@@ -34,12 +34,19 @@ struct GateHeight {
   std::optional<double> at_most_m;  // h90; or the lowest height tried, if h90 lies below it.
 };
 
+struct GateSpeed {
+  Condition condition;
+  std::string status;
+  std::optional<double> speed_mps;
+};
+
 struct GateEntry {
   std::string experiment;
   std::string detector;
   Task task = Task::kStepEdge;
   std::vector<GateRow> rows;
   std::vector<GateHeight> heights;
+  std::vector<GateSpeed> speeds;
   std::optional<double> median_ms;
   std::optional<double> p95_ms;
   std::optional<TimeRatio> time;

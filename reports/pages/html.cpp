@@ -48,6 +48,24 @@ void AddClips(const std::filesystem::path& run, Json& data) {
   });
 }
 
+// In the order of the rows.
+void AddWorstStops(const Summary& summary, Json& rows) {
+  for (int index = 0; const DetectorSummary& detector : summary.detectors) {
+    for (const SummaryRow& row : detector.rows) {
+      if (Json& json = rows[index++]; row.stop_margins) {
+        const Stop& stop = row.stop_margins->worst;
+        json["worst_stop"].update({{"warned", stop.warned},
+                                   {"width_m", stop.width_m},
+                                   {"way", stop.way_mm},
+                                   {"hazard", stop.hazard_mm},
+                                   {"marks", stop.marks_mm},
+                                   {"seen_from", stop.seen_from_mm},
+                                   {"rest", stop.rest_mm}});
+      }
+    }
+  }
+}
+
 // From the bottom up.
 Json LayersJson() {
   Json layers = Json::array();
@@ -61,7 +79,7 @@ Json LayersJson() {
 std::string PageScripts() {
   std::string scripts;
   for (const char* name : {"chart.min.js", "text.js", "plot.js", "heat_map.js", "charts.js",
-                           "tables.js", "clips.js", "answer.js", "page.js"}) {
+                           "tables.js", "clips.js", "stops.js", "answer.js", "page.js"}) {
     scripts += fmt::format("<script>{}</script>\n", ReportAsset(name));
   }
   return scripts;
@@ -86,6 +104,7 @@ std::string ReportHtml(const std::filesystem::path& run, const Summary& summary)
   data["run_folder"] = run.string();
   data["layers"] = LayersJson();
   AddClips(run, data);
+  AddWorstStops(summary, data["rows"]);
   return fmt::format(fmt::runtime(ReportAsset("report.html")),
                      fmt::arg("style", ReportAsset("report.css")),
                      fmt::arg("data", ScriptSafe(data)), fmt::arg("scripts", PageScripts()));

@@ -1,6 +1,7 @@
 #include "reports/pages/summary_json.h"
 
 #include "reports/analysis/coverage.h"
+#include "reports/pages/escape.h"
 
 namespace stepbench {
 namespace {
@@ -55,6 +56,22 @@ void AddPooled(const PooledFigures& figures, Json& json) {
   json["first_failure"] = figures.failed_frames > 0 ? Json(figures.first_failure) : Json();
 }
 
+void AddStops(const DetectorSummary& detector, const SummaryRow& row, Json& json) {
+  json["stop_rate"] = FigureJson(row.stop_rate);
+  json["stop_margin_m"] = {{"worst", nullptr}, {"p10", nullptr}, {"median", nullptr}};
+  json["worst_stop"] = {{"sequence", nullptr}, {"replay", nullptr}};
+  if (const std::optional<StopMargins>& margins = row.stop_margins) {
+    const std::string& sequence = margins->worst_sequence;
+    json["stop_margin_m"] = {
+        {"worst", margins->worst.margin_m}, {"p10", margins->p10_m}, {"median", margins->median_m}};
+    json["worst_stop"] = {
+        {"sequence", sequence},
+        {"replay",
+         fmt::format("stepbench replay . {} --detector {} -o {}", ShellArgument(sequence),
+                     ShellArgument(detector.detector), ShellArgument("../replay-" + sequence))}};
+  }
+}
+
 Json RowJson(const DetectorSummary& detector, const SummaryRow& row) {
   Json json = NamesJson(detector);
   json["condition"] = ConditionToJson(row.condition);
@@ -73,6 +90,7 @@ Json RowJson(const DetectorSummary& detector, const SummaryRow& row) {
   json["false_alarm_controls"] = row.false_alarm_controls;
   json["skipped_over"] = row.skipped_over;
   json["without_truth"] = row.without_truth;
+  AddStops(detector, row, json);
   json["by_distance"] = Json::array();
   for (const DistanceBin& bin : row.by_distance) {
     json["by_distance"].push_back({{"distance_m", bin.distance_m},
@@ -122,6 +140,22 @@ Json MinHeightJson(const MinHeight& height) {
           {"sentence", height.Sentence()}};
 }
 
+Json SafeSpeedJson(const SafeSpeed& speed) {
+  return {{"experiment", speed.experiment},
+          {"detector", speed.detector},
+          {"condition", ConditionToJson(speed.condition)},
+          {"status", speed.StatusName()},
+          {"speed_mps",
+           {{"value", speed.speed_mps},
+            {"low", speed.speed_mps},
+            {"high", speed.speed_mps ? speed.too_fast_mps : std::nullopt}}},
+          {"share", speed.claim.share},
+          {"enough_trials", speed.speed_mps.has_value()},
+          {"trials", speed.trials},
+          {"trials_needed", speed.claim.TrialsNeeded()},
+          {"sentence", speed.Sentence()}};
+}
+
 }  // namespace
 
 Json SummaryToJson(const Summary& summary) {
@@ -135,7 +169,13 @@ Json SummaryToJson(const Summary& summary) {
   }
   Json heights = Json::array();
   std::ranges::transform(summary.min_heights, std::back_inserter(heights), MinHeightJson);
-  return {{"format", kSummaryFormat}, {"rows", rows}, {"totals", totals}, {"min_heights", heights}};
+  Json speeds = Json::array();
+  std::ranges::transform(summary.safe_speeds, std::back_inserter(speeds), SafeSpeedJson);
+  return {{"format", kSummaryFormat},
+          {"rows", rows},
+          {"totals", totals},
+          {"min_heights", heights},
+          {"safe_speeds", speeds}};
 }
 
 }  // namespace stepbench

@@ -178,6 +178,18 @@ std::string NotesText(const DetectorSummary& detector) {
     text +=
         WrapLine(fmt::format("  Median first detection, by row: {} m", fmt::join(distances, ", ")));
   }
+  if (std::ranges::any_of(detector.rows,
+                          [](const auto& row) { return row.stop_margins.has_value(); })) {
+    std::vector<std::string> rates;
+    std::vector<std::string> margins;
+    for (const SummaryRow& row : detector.rows) {
+      rates.push_back(PercentCell(row.stop_rate));
+      margins.push_back(row.stop_margins ? fmt::format("{:.2f}", row.stop_margins->worst.margin_m)
+                                         : "-");
+    }
+    text += WrapLine(fmt::format("  Stops in time, by row: {}. Worst margins: {} m",
+                                 fmt::join(rates, ", "), fmt::join(margins, ", ")));
+  }
   if (const auto& stops = total.drives.false_stops_per_100m) {
     text += WrapLine(fmt::format("  {:.1f} false stops per 100 m ({:.1f} to {:.1f}), over {:.0f} m",
                                  stops->value, stops->low, stops->high, total.drives.driven_m));
@@ -199,13 +211,21 @@ std::string NotesText(const DetectorSummary& detector) {
   return text;
 }
 
-std::string MinHeightsText(const DetectorSummary& detector, const Summary& summary) {
+std::string AnswersText(const DetectorSummary& detector, const Summary& summary) {
   std::string text;
   for (const MinHeight& height : summary.min_heights) {
     if (height.experiment == detector.experiment && height.detector == detector.detector) {
       const std::string place =
           height.condition.empty() ? "" : fmt::format("At {}: ", ConditionText(height.condition));
       text += WrapLine("  " + place + height.Finding() + (height.enough_trials ? "" : "*"));
+    }
+  }
+  for (const SafeSpeed& speed : summary.safe_speeds) {
+    if (speed.experiment == detector.experiment && speed.detector == detector.detector) {
+      text += WrapLine(fmt::format(
+          "  {}{}",
+          speed.condition.empty() ? "" : fmt::format("At {}: ", ConditionText(speed.condition)),
+          speed.Sentence()));
     }
   }
   return text;
@@ -261,12 +281,15 @@ std::string NotCoveredText(const Summary& summary) {
   for (const DetectorSummary& detector : summary.detectors) {
     const std::string sentence = NotCoveredSentence(detector.not_covered);
     const auto same = std::ranges::find(experiments, sentence, [](auto& e) { return e.first; });
-    (same != experiments.end() ? *same : experiments.emplace_back(sentence, std::set<std::string>()))
+    (same != experiments.end() ? *same
+                               : experiments.emplace_back(sentence, std::set<std::string>()))
         .second.insert(detector.experiment);
   }
   std::string text;
   for (const auto& [sentence, names] : experiments) {
-    text += WrapLine(experiments.size() == 1 ? sentence : fmt::format("{}. {}", fmt::join(names, ", "), sentence));
+    text +=
+        WrapLine(experiments.size() == 1 ? sentence
+                                         : fmt::format("{}. {}", fmt::join(names, ", "), sentence));
   }
   return text;
 }
@@ -275,7 +298,7 @@ std::string SummaryTable(const Summary& summary) {
   std::vector<std::string> tables;
   tables.reserve(summary.detectors.size());
   for (const DetectorSummary& detector : summary.detectors) {
-    tables.push_back(TitleText(detector) + RowsText(detector) + MinHeightsText(detector, summary) +
+    tables.push_back(TitleText(detector) + RowsText(detector) + AnswersText(detector, summary) +
                      NotesText(detector) + FailuresText(detector.total));
   }
   if (!std::ranges::all_of(summary.min_heights, &MinHeight::enough_trials)) {

@@ -42,6 +42,17 @@ void Fields(MaybeConst<FrameRecord> auto& frame, const auto& field) {
   field("failure", frame.failure);
 }
 
+void Fields(MaybeConst<Stop> auto& stop, const auto& field) {
+  field("margin_m", stop.margin_m);
+  field("warned", stop.warned);
+  field("width_m", stop.width_m);
+  field("way_mm", stop.way_mm);
+  field("hazard_mm", stop.hazard_mm);
+  field("marks_mm", stop.marks_mm);
+  field("seen_from_mm", stop.seen_from_mm);
+  field("rest_mm", stop.rest_mm);
+}
+
 void Fields(MaybeConst<ApproachFrame> auto& frame, const auto& field) {
   field("index", frame.index);
   field("time_s", frame.time_s);
@@ -73,6 +84,7 @@ void Fields(MaybeConst<TrialRecord> auto& record, const auto& field) {
   field("skipped_over", record.skipped_over);
   field("timed_against", record.timed_against);
   field("timed_alone", record.timed_alone);
+  field("stop", record.stop);
   field("frames", record.frames);
   field("control_frames", record.control_frames);
   field("approach", record.approach);
@@ -89,6 +101,13 @@ Json Encode(const T& value) {
   Json json;
   if constexpr (HasFields<T>) {
     Fields(value, [&](const char* key, const auto& member) { json[key] = Encode(member); });
+    if constexpr (std::same_as<T, FrameRecord>) {
+      if (value.dropped) {
+        json["dropped"] = true;
+      }
+    }
+  } else if constexpr (std::same_as<T, std::optional<Stop>>) {
+    json = value ? Encode(*value) : Json();
   } else if constexpr (ListWithFields<T>) {
     json = Json::array();
     for (const auto& item : value) {
@@ -108,6 +127,13 @@ template <typename T>
 void Decode(const Json& json, T& value) {
   if constexpr (HasFields<T>) {
     Fields(value, [&](const char* key, auto& member) { Decode(json.at(key), member); });
+    if constexpr (std::same_as<T, FrameRecord>) {
+      value.dropped = json.contains("dropped");
+    }
+  } else if constexpr (std::same_as<T, std::optional<Stop>>) {
+    if (!json.is_null()) {
+      Decode(json, value.emplace());
+    }
   } else if constexpr (ListWithFields<T>) {
     value.reserve(json.size());
     for (const Json& item : json) {
@@ -135,7 +161,11 @@ TrialRecord LoadRecord(const std::filesystem::path& path) {
     CheckFormat(json, kRecordFormat, path);
     TrialRecord record;
     if (json.at("format") < kRecordFormat) {
-      Json completed = {{"needs_motion", false}, {"skipped_over", false}, {"passages", 0}, {"drawn", Json::object()}};
+      Json completed = {{"needs_motion", false},
+                        {"skipped_over", false},
+                        {"passages", 0},
+                        {"drawn", Json::object()},
+                        {"stop", nullptr}};
       completed.update(json);
       Decode(completed, record);
     } else {

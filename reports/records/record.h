@@ -42,7 +42,20 @@ struct FrameRecord {
   std::optional<double> height_m;
   std::optional<double> time_ms;
   std::optional<double> own_time_ms;  // What another process says that it took, without the trip.
-  std::string failure;  // Why the detector gave no answer; the frame then counts as a miss.
+  std::string failure;   // Why the detector gave no answer; the frame then counts as a miss.
+  bool dropped = false;  // It came while the detector was busy, and counts for nothing.
+};
+
+// How a robot's drive at a hazard ended. Places are in the world, as x, y, x, y and so on.
+struct Stop {
+  double margin_m = 0;  // From the robot's front at rest to the hazard. Negative if it got there.
+  bool warned = false;  // A mark was confirmed. Otherwise it reacted only on reaching the hazard.
+  double width_m = 0;
+  std::vector<int> way_mm;
+  std::vector<int> hazard_mm;
+  std::vector<int> marks_mm;      // Some of the last that it took in,
+  std::vector<int> seen_from_mm;  // and where its front was then.
+  std::vector<int> rest_mm;
 };
 
 // One detector on a frame that shows the hazard, whether or not it is within the scored range.
@@ -87,6 +100,7 @@ struct TrialRecord {
   // The detector that this one took turns with on every frame, in a serial pass; or its own name.
   std::string timed_against;
   bool timed_alone = false;         // Nothing else of ours was running beside the detector.
+  std::optional<Stop> stop;         // If the robot drove at a hazard that it must not cross.
   std::vector<FrameRecord> frames;  // None where there is no hazard, as on a change of floor.
   std::vector<FrameRecord> control_frames;
   std::vector<ApproachFrame> approach;

@@ -102,7 +102,8 @@ class Paver {
     part.x &= Relief::kCells - 1;
     part.y &= Relief::kCells - 1;
     patches_.push_back({relief_.Patch(part), placed});
-    Mesh quad = Sheet({0, 1}, {0, 1}, [&](double x, double y) { return placed * Vector3d(x, y, 0); });
+    Mesh quad =
+        Sheet({0, 1}, {0, 1}, [&](double x, double y) { return placed * Vector3d(x, y, 0); });
     for (Eigen::Vector2f& uv : quad.uvs) {
       uv = Eigen::Vector2f(part.x + uv.x() * part.width, uv.y() * part.height - part.y) /
            Relief::kCells;
@@ -146,7 +147,7 @@ void Pave(Site& site, const Plot& plot, const Material& material, Label label) {
   if (!paving.patches.empty()) {
     paving.material = material;
     paving.label = label;
-    site.scene.objects.push_back(std::move(paving));
+    site.Add(std::move(paving));
   }
 }
 

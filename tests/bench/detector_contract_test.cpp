@@ -1,4 +1,5 @@
 #include "bench/papers/ipm_paper.h"
+#include "bench/play/marks.h"
 #include "core/io/image_file.h"
 #include "detectors/registry.h"
 #include "tests/bench/program.h"
@@ -10,13 +11,21 @@ namespace {
 // What every detector promises.
 class DetectorContract : public testing::TestWithParam<DetectorKind> {
  protected:
+  static Detection Drawn(Detection detection, const Simulation& simulation) {
+    Prediction prediction{.detection = std::move(detection)};
+    if (GetParam().configure(Options()).info.task == Task::kKeepOut) {
+      SettleMarks(simulation.calibration(), prediction);
+    }
+    return prediction.detection;
+  }
+
   // The scores of a whole sequence, one under the other.
   static cv::Mat1b Play(Detector& detector, Simulation& simulation, const StageSink& stages = {}) {
     detector.StartSequence(simulation.calibration(), simulation.zone());
     cv::Mat1b scores;
     for (int i = 0; i < simulation.FrameCount(); ++i) {
       const Detection detection =
-          detector.Detect(simulation.Read(i, kBothImages, false).frame, stages);
+          Drawn(detector.Detect(simulation.Read(i, kBothImages, false).frame, stages), simulation);
       EXPECT_EQ(detection.score.size(), simulation.calibration().camera.Size());
       scores.push_back(detection.score);
     }
@@ -27,7 +36,7 @@ class DetectorContract : public testing::TestWithParam<DetectorKind> {
 };
 
 TEST_P(DetectorContract, ForgetsEarlierSequencesAndIgnoresWhoIsWatching) {
-  Simulation step = SimulateWith({"scene.height_m=0.04", "scene.distance_m=0.7"}, 3);
+  Simulation step = SimulateWith({"scene.height_m=0.06", "scene.distance_m=0.7"}, 3);
   Simulation other = SimulateWith({"rig.resolution_px=[161, 123]", "scene.distance_m=0.5"}, 1);
   const cv::Mat1b first = Play(*detector, step);
   Play(*detector, other);
@@ -46,7 +55,7 @@ TEST_P(DetectorContract, FindsNothingInBlankFrames) {
     Frame frame = simulation.Read(i, kBothImages, false).frame;
     frame.colour->bgr.setTo(0);
     frame.depth->counts.setTo(0);
-    const Detection detection = detector->Detect(frame, {});
+    const Detection detection = Drawn(detector->Detect(frame, {}), simulation);
     EXPECT_EQ(cv::countNonZero(detection.score >= kPositiveScore), 0);
     EXPECT_FALSE(detection.distance_m);
   }

@@ -17,7 +17,8 @@ SubprocessOptions ShellRunning(const ExecOptions& options, const fs::path& scrat
   return {.command = {"/bin/sh", "-c", R"(cd -- "$1" || exit; shift; )" + options.command, "sh",
                       options.folder.empty() ? fs::current_path() : options.folder},
           .environment = {"PYTHONUNBUFFERED=1"},  // A forgotten flush would look like a hang.
-          .scratch = scratch};
+          .scratch = scratch,
+          .longest_line = 1 << 27};  // So that millions of points fail only their own frame.
 }
 
 // The names are the same for every frame, so they say nothing about it.
@@ -28,7 +29,7 @@ FramePaths HandOverImages(const Frame& frame, Channels inputs, cv::Size size,
     WriteImage(folder / name, image);
     return folder / name;
   };
-  FramePaths paths{.mask = folder / "mask.pgm"};
+  FramePaths paths{.mask = folder / "mask.pgm", .folder = folder};
   fs::remove(paths.mask);
   if (inputs.colour && frame.colour) {
     cv::Mat3b bgr = frame.colour->bgr;
@@ -94,13 +95,42 @@ void ExecOptions::Declare(Options options) {
   options.Number("frame_timeout_s", frame_timeout_s, {0.01, 86400},
                  "How long it may take to answer a frame");
   options.Path("folder", folder, "Where it runs; by default, where the command was written");
+
+  Options tuned = options.Section("tune");
+  std::set<std::string> names;
+  std::ranges::move(options.Section("options").GivenNames(), std::inserter(names, names.end()));
+  std::ranges::move(tuned.GivenNames(), std::inserter(names, names.end()));
+  for (const std::string& name : names) {
+    std::array range = {1.0, 1.0};
+    if (tuned.Given(name)) {
+      tuned.Numbers(name, range, {1e-9, 1e9}, "Where `tune` searches that option");
+    }
+    Value& value = own.emplace_back(name, Value{std::sqrt(range[0] * range[1])}).second;
+    options.Section("options").Any(name, value, "One of the command's own");
+    if (tuned.Given(name) && (range[0] >= range[1] || !value.Number())) {
+      tuned.Refuse(name,
+                   "must go from a lower number to a higher one, for an option that is a number.");
+    }
+    if (tuned.Given(name)) {
+      options.Tunable({range[0], range[1]});
+    }
+  }
 }
 
 DetectorProcess::DetectorProcess(const ExecOptions& options)
     : frame_timeout_s_(options.frame_timeout_s),
+      own_options_(options.own),
       child_(ShellRunning(options, fs::absolute(scratch_.path()))) {
   try {
-    info_ = ParseGreeting(child_.ReadLine(Deadline(options.startup_timeout_s)));
+    const std::string greeting = child_.ReadLine(Deadline(options.startup_timeout_s));
+    info_ = ParseGreeting(greeting);
+    const auto taken = OptionsOfGreeting(greeting);
+    for (const auto& [name, value] : own_options_) {
+      if (taken && std::ranges::count(*taken, name) == 0) {
+        throw SubprocessError(
+            fmt::format("takes no option {}, but only: {}", name, fmt::join(*taken, ", ")));
+      }
+    }
     startup_s_ = life_.Seconds();
   } catch (const SubprocessError& error) {
     Fail(error);
@@ -110,7 +140,7 @@ DetectorProcess::DetectorProcess(const ExecOptions& options)
 void DetectorProcess::StartSequence(const Calibration& calibration, const Zone& zone) {
   size_ = calibration.camera.Size();
   try {
-    child_.Write(SequenceMessage(calibration, zone), Deadline(frame_timeout_s_));
+    child_.Write(SequenceMessage(calibration, zone, own_options_), Deadline(frame_timeout_s_));
   } catch (const SubprocessError& error) {
     Fail(error);
   }
@@ -128,6 +158,8 @@ Prediction DetectorProcess::Exchange(const Frame& frame, const StageSink& stages
   const Stopwatch stopwatch;
   const fs::path folder = fs::absolute(scratch_.path());
   FramePaths paths = HandOverImages(frame, info_.inputs, size_, folder);
+  const bool marks = info_.task == Task::kKeepOut;
+  paths.mask = marks ? fs::path() : paths.mask;
   if (stages) {
     paths.stages = folder / "stages";
     fs::create_directory(paths.stages);
@@ -140,8 +172,11 @@ Prediction DetectorProcess::Exchange(const Frame& frame, const StageSink& stages
                     QuotedStart(child_.ReadLine(deadline))));
   }
   child_.Write(FrameMessage(frame, paths), deadline);
-  Prediction prediction = ParseAnswer(child_.ReadLine(deadline));
-  prediction.detection.score = ReadDetectorMask(paths.mask, size_);
+  const std::string answer = child_.ReadLine(deadline);
+  Prediction prediction = marks ? ParseMarksAnswer(answer, paths, size_) : ParseAnswer(answer);
+  if (!marks) {
+    prediction.detection.score = ReadDetectorMask(paths.mask, size_);
+  }
   prediction.time_ms = stages ? std::nullopt : stopwatch.UnbrokenMs();
   if (!prediction.time_ms) {
     prediction.own_time_ms.reset();

@@ -17,6 +17,7 @@ struct ExecOptions {
   int workers = 1;
   double startup_timeout_s = 60;
   double frame_timeout_s = 30;
+  Condition own;  // The command's own options, which each sequence hands it.
 
   void Declare(Options options);
 };
@@ -55,6 +56,7 @@ class DetectorProcess {
   Stopwatch life_;
   double startup_s_ = 0;
   double frame_timeout_s_;
+  Condition own_options_;
   TemporaryFolder scratch_;  // Outlives the child, which may still be writing there.
   Subprocess child_;
   DetectorInfo info_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "bench/hosts/marks_json.h"
 #include "core/io/json.h"
 #include "core/os/subprocess.h"
 
@@ -78,8 +79,8 @@ std::vector<Step> StepsOfAnswer(const DetectorLine& answer) {
 DetectorInfo ParseGreeting(const std::string& line) {
   const DetectorLine greeting(line);
   const Json task = greeting.Get("task");
-  greeting.Require(task == "step-edge" || task == "obstacle",
-                   R"("task" must be "step-edge" or "obstacle")");
+  greeting.Require(task == "step-edge" || task == "obstacle" || task == "keep-out",
+                   R"("task" must be "step-edge", "obstacle" or "keep-out")");
   DetectorInfo info{.task = ParseTask(task.get<std::string>()),
                     .stateless = greeting.Flag("stateless")};
 
@@ -93,7 +94,17 @@ DetectorInfo ParseGreeting(const std::string& line) {
   return info;
 }
 
-std::string SequenceMessage(const Calibration& calibration, const Zone& zone) {
+std::optional<std::vector<std::string>> OptionsOfGreeting(const std::string& line) {
+  const DetectorLine greeting(line);
+  const Json names = greeting.Get("options");
+  greeting.Require(
+      names.is_null() || (names.is_array() && std::ranges::all_of(names, &Json::is_string)),
+      R"("options" must be a list of names)");
+  return names.get<std::optional<std::vector<std::string>>>();
+}
+
+std::string SequenceMessage(const Calibration& calibration, const Zone& zone,
+                            const Condition& options) {
   std::array<double, 16> mount = {};
   Eigen::Matrix<double, 4, 4, Eigen::RowMajor>::Map(mount.data()) =
       calibration.base_from_camera.matrix();
@@ -109,7 +120,8 @@ std::string SequenceMessage(const Calibration& calibration, const Zone& zone) {
                          {"distortion", std::vector(coefficients.begin(), coefficients.end())},
                          {"base_from_camera", mount},
                          {"range_m", zone.range_m},
-                         {"region", zone.region}};
+                         {"region", zone.region},
+                         {"options", ConditionToJson(options)}};
   return JsonText({{"sequence", sequence}}) + "\n";
 }
 
@@ -126,7 +138,8 @@ std::string FrameMessage(const Frame& frame, const FramePaths& paths) {
   const Eigen::Vector3d& down = frame.down_in_camera;
   json["odometry"] = {pose.x_m, pose.y_m, pose.yaw_rad};
   json["gravity"] = {down.x(), down.y(), down.z()};
-  json["mask"] = paths.mask.string();
+  json[paths.mask.empty() ? "folder" : "mask"] =
+      (paths.mask.empty() ? paths.folder : paths.mask).string();
   if (!paths.stages.empty()) {
     json["stages"] = paths.stages.string();
   }
@@ -141,6 +154,29 @@ Prediction ParseAnswer(const std::string& line) {
                         .steps = StepsOfAnswer(answer),
                         .skipped = answer.Flag("skipped")},
           .own_time_ms = own_time_ms};
+}
+
+Prediction ParseMarksAnswer(const std::string& line, const FramePaths& paths, cv::Size size) {
+  if (constexpr std::size_t kLongestAnswer = 1 << 25; line.size() > kLongestAnswer) {
+    return Prediction::Failed(size, "answered with over 32 MB of points. Thin them to a grid.");
+  }
+  // Python writes these, though JSON has no such numbers.
+  for (const char* word : {"NaN", "Infinity"}) {
+    if (line.starts_with('{') && line.find(word) != std::string::npos && !Json::accept(line)) {
+      return Prediction::Failed(
+          size, fmt::format(
+                    "answered with {}, but points must be finite. Leave out pixels without depth.",
+                    word));
+    }
+  }
+  Prediction prediction = ParseAnswer(line);
+  try {
+    ReadMarks(ParseJson(line), paths.folder, prediction.detection);
+  } catch (const InputError& error) {
+    return Prediction::Failed(size,
+                              fmt::format("wrote {}, but {}", QuotedStart(line), error.what()));
+  }
+  return prediction;
 }
 
 std::string QuotedStart(std::string_view text) {
