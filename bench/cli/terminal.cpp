@@ -90,7 +90,7 @@ ExitStatus Terminal::Print(const DetectResult& result) const {
 ExitStatus Terminal::Print(const ReplayResult& result, const std::filesystem::path& folder) const {
   Print(result.title);
   for (const FrameRecord& frame : result.frames) {
-    Print(fmt::format("  frame {:3} at {:.2f} m: {} of {} stretches, {} false pixels {}",
+    Print(fmt::format("  frame {:3} at {:.2f} m: {} of {} stretches, {} false positives {}",
                       frame.index, frame.true_distance_m, frame.stretches_found[kDefaultThreshold],
                       frame.stretches, frame.pixels.false_positives[kDefaultThreshold],
                       frame.failure));

@@ -137,6 +137,13 @@ SavedSequence::SavedSequence(const std::filesystem::path& folder)
   });
 }
 
+void SavedSequence::ScoreAllAsKeepOut() {
+  if (!truth_.course) {
+    throw InputError("{} has no truth for the task keep-out. Generate it again.", folder_.string());
+  }
+  truth_.course->all_keep_out = true;
+}
+
 KeepOutMap SavedSequence::Map() const {
   return {ReadGreyImage(folder_ / "truth/map.png", "a map"), map_origin_m_};
 }

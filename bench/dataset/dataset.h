@@ -26,6 +26,8 @@ class SavedSequence final : public KnownSequence {
   [[nodiscard]] Capture Read(int index, Channels channels, bool with_truth) override;
   [[nodiscard]] KeepOutMap Map() const override;
 
+  void ScoreAllAsKeepOut();
+
  private:
   Eigen::Vector2d map_origin_m_;
   std::filesystem::path folder_;

@@ -1,6 +1,7 @@
 #include "bench/hosts/marks_json.h"
 
 #include "core/io/image_file.h"
+#include "core/io/npy_file.h"
 #include "core/io/table_file.h"
 
 namespace stepbench {
@@ -26,13 +27,18 @@ cv::Mat1f NumbersInRows(const Json& rows, std::string_view what) {
 }
 
 cv::Mat1f NumbersInFile(const fs::path& file) {
-  if (constexpr std::uintmax_t kLargestBytes = 1 << 24;
-      !fs::is_regular_file(file) || fs::file_size(file) > kLargestBytes) {
-    throw InputError("{} must be a file of at most 16 MB", file.filename().string());
+  if (!fs::is_regular_file(file)) {
+    throw InputError("there is no file {}", file.string());
+  }
+  if (constexpr std::uintmax_t kLargestBytes = 1 << 24; fs::file_size(file) > kLargestBytes) {
+    throw InputError("{} is over 16 MB. Thin its points to a grid", file.filename().string());
   }
   if (file.extension() != ".txt" && file.extension() != ".csv") {
+    const cv::Mat stored = file.extension() == ".npy"
+                               ? DecodeNpyTable(ReadFile(file), file.string())
+                               : ReadImage(file).reshape(1);
     cv::Mat1f numbers;
-    ReadImage(file).reshape(1).convertTo(numbers, CV_32F);
+    stored.convertTo(numbers, CV_32F);
     return numbers;
   }
   cv::Mat1f numbers;

@@ -183,7 +183,8 @@ PredictionsInfo ReadPredictionsInfo(const std::filesystem::path& predictions,
       maker.info = {.inputs = {json.value("reads_colour", false), json.value("reads_depth", false)},
                     .stateless = json.value("stateless", true),
                     .range_bound = json.value("range_bound", json.value("stateless", false))};
-      if (!task && json.contains("task")) {
+      // Masks stay masks, though they can be scored as keep-out.
+      if ((!task || task == TaskName(Task::kKeepOut)) && json.contains("task")) {
         task = json.at("task");
       }
     });

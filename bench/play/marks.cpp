@@ -21,20 +21,25 @@ bool IsBehind(const Eigen::Vector2f& mark, const Eigen::Isometry3d& base_from_ca
   return seen.head<2>().norm() > 2 * seen.z();
 }
 
+// Each way. The middles of large cells could pass on both sides of a corridor.
+int PartsOfCell(const KeepOutGrid& grid) { return std::max(1, cvCeil(grid.cell_m / 0.101)); }
+
 // Empty if they make sense.
 std::string FaultOfMarks(const Detection& detection, const Calibration& calibration) {
   const KeepOutGrid& grid = detection.grid;
-  const std::size_t count =
-      detection.points_in_base.size() + (grid.cells.empty() ? 0 : cv::countNonZero(grid.cells));
-  if (count > kMostMarks) {
-    return fmt::format("marked {} points, but may mark {}. Thin them to a grid", count, kMostMarks);
-  }
   if (!grid.cells.empty() &&
       !(grid.cell_m > 0 && grid.cell_m <= 1 && grid.origin_m.norm() < 10 * kFarthestMarkM)) {
     return fmt::format(
-        "gave a grid with cells of {} m from ({}, {}), but lengths are in metres, and a cell is at "
+        "gave a grid with cells of {} m from ({}, {}), but lengths are in metres, and a cell is "
+        "above 0 and at "
         "most 1",
         grid.cell_m, grid.origin_m.x(), grid.origin_m.y());
+  }
+  const std::size_t cells = grid.cells.empty() ? 0 : cv::countNonZero(grid.cells);
+  const std::size_t count = detection.points_in_base.size() +
+                            (cells == 0 ? 0 : cells * PartsOfCell(grid) * PartsOfCell(grid));
+  if (count > kMostMarks) {
+    return fmt::format("marked {} points, but may mark {}. Thin them to a grid", count, kMostMarks);
   }
   for (const Eigen::Vector2f& mark : detection.points_in_base) {
     const char* fault =
@@ -54,11 +59,16 @@ std::string FaultOfMarks(const Detection& detection, const Calibration& calibrat
 void AddCells(const KeepOutGrid& grid, const Calibration& calibration, Marks& marks) {
   std::vector<cv::Point> cells;
   cv::findNonZero(grid.cells, cells);
+  const int parts = PartsOfCell(grid);
   for (const cv::Point cell : cells) {
-    const Eigen::Vector2f mark =
-        (grid.origin_m + grid.cell_m * Eigen::Vector2d(cell.x + 0.5, cell.y + 0.5)).cast<float>();
-    if (mark.norm() <= kFarthestMarkM && !IsBehind(mark, calibration.base_from_camera)) {
-      marks.push_back(mark);
+    for (int part = 0; part < parts * parts; ++part) {
+      const cv::Point fine = cell * parts + cv::Point(part % parts, part / parts);
+      const Eigen::Vector2f mark =
+          (grid.origin_m + grid.cell_m / parts * Eigen::Vector2d(fine.x + 0.5, fine.y + 0.5))
+              .cast<float>();
+      if (mark.norm() <= kFarthestMarkM && !IsBehind(mark, calibration.base_from_camera)) {
+        marks.push_back(mark);
+      }
     }
   }
 }

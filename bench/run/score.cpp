@@ -78,7 +78,11 @@ RunResult ScoreDataset(const ScoreOptions& options, Observer& observer) {
   RunFolder run(OutputOfScore(options), {info, SuiteOfDataset(options.frames), identities},
                 observer);
   const auto open = [&](const TrialSpec& spec) {
-    return std::make_unique<SavedSequence>(folders.at(spec.SequenceName()));
+    auto sequence = std::make_unique<SavedSequence>(folders.at(spec.SequenceName()));
+    if (options.task == TaskName(Task::kKeepOut)) {
+      sequence->ScoreAllAsKeepOut();
+    }
+    return sequence;
   };
   const auto answers = [&](const TrialSpec& spec) -> DetectorPools {
     const fs::path folder = predictions_of(spec);

@@ -61,9 +61,17 @@ Stop Brakes::Outcome() const {
                                               contact_m_, {}, &Waypoint::travelled_m);
   const double arriving_mps = std::max(ProgressAt(course.way, there[-1].time_s).speed_mps, 1e-3);
   const double contact_s = there->time_s - (there->travelled_m - contact_m_) / arriving_mps;
-  const auto [travelled_m, speed_mps] =
-      ProgressAt(course.way, std::min(applied_s_.value_or(HUGE_VAL), contact_s + robot.latency_s));
-  const double rest_m = travelled_m + Square(speed_mps) / (2 * robot.braking_mps2);
+  const double braking_s = std::min(applied_s_.value_or(HUGE_VAL), contact_s + robot.latency_s);
+  const auto rest_if_braking_m = [&](double time_s) {
+    const auto [travelled_m, speed_mps] = ProgressAt(course.way, time_s);
+    return travelled_m + Square(speed_mps) / (2 * robot.braking_mps2);
+  };
+  // A path may halt more sharply than the brakes can, and that must not save the robot.
+  double rest_m = rest_if_braking_m(braking_s);
+  for (const Waypoint& passed : course.way) {
+    rest_m =
+        passed.time_s < braking_s ? std::max(rest_m, rest_if_braking_m(passed.time_s)) : rest_m;
+  }
 
   const Corridor corridor(course, 0, kWholeWayM);
   const double front_m = course.camera_forward_m + robot.overhang_m;

@@ -75,21 +75,9 @@ PixelReader ReaderOfType(const std::string& type, const std::string& source) {
   return reader->second;
 }
 
-}  // namespace
-
-bool IsNpy(std::string_view bytes) { return bytes.starts_with(kNpyMagic); }
-
-cv::Mat DecodeNpy(std::string_view bytes, const std::string& source) {
-  const NpyHeader header = TakeNpyHeader(bytes, source);
+cv::Mat ArrayOf(const NpyHeader& header, const std::vector<int>& sides, std::string_view bytes,
+                const std::string& source) {
   const PixelReader read = ReaderOfType(header.type, source);
-  std::vector<int> sides = header.shape;
-  std::erase(sides, 1);
-  if (sides.size() != 2 || std::ranges::min(sides) < 1) {
-    throw InputError(
-        "{} has the shape ({}), but must be one image of (height, width). Save each frame in a "
-        "file of its own, with one channel.",
-        source, fmt::join(header.shape, ", "));
-  }
   const cv::Size size =
       header.by_columns ? cv::Size(sides[0], sides[1]) : cv::Size(sides[1], sides[0]);
   if (1.0 * size.width * size.height * (header.type.back() - '0') != 1.0 * bytes.size()) {
@@ -99,6 +87,35 @@ cv::Mat DecodeNpy(std::string_view bytes, const std::string& source) {
   const bool swapped = header.type.starts_with(std::endian::native == std::endian::big ? '<' : '>');
   const cv::Mat image = read(bytes, size, swapped);
   return header.by_columns ? cv::Mat(image.t()) : image;
+}
+
+}  // namespace
+
+bool IsNpy(std::string_view bytes) { return bytes.starts_with(kNpyMagic); }
+
+cv::Mat DecodeNpy(std::string_view bytes, const std::string& source) {
+  const NpyHeader header = TakeNpyHeader(bytes, source);
+  std::vector<int> sides = header.shape;
+  std::erase(sides, 1);
+  if (sides.size() != 2 || std::ranges::min(sides) < 1) {
+    throw InputError(
+        "{} has the shape ({}), but must be one image of (height, width). Save each frame in a "
+        "file of its own, with one channel.",
+        source, fmt::join(header.shape, ", "));
+  }
+  return ArrayOf(header, sides, bytes, source);
+}
+
+cv::Mat DecodeNpyTable(std::string_view bytes, const std::string& source) {
+  const NpyHeader header = TakeNpyHeader(bytes, source);
+  if (std::ranges::count(header.shape, 0) > 0) {
+    return {};
+  }
+  if (header.shape.size() != 2) {
+    throw InputError("{} has the shape ({}), but must have rows and columns.", source,
+                     fmt::join(header.shape, ", "));
+  }
+  return ArrayOf(header, header.shape, bytes, source);
 }
 
 }  // namespace stepbench

@@ -13,4 +13,7 @@ namespace stepbench {
 // integers become CV_32S, and reals CV_32F. `source` names the file in messages.
 [[nodiscard]] cv::Mat DecodeNpy(std::string_view bytes, const std::string& source);
 
+// The same for a table, which may have one row or none.
+[[nodiscard]] cv::Mat DecodeNpyTable(std::string_view bytes, const std::string& source);
+
 }  // namespace stepbench

@@ -48,7 +48,10 @@ Share TestedSpeed::Total() const {
 void AddTrial(const SpeedClaim& claim, const TrialRecord& record, TestedSpeed& tested) {
   const TrialOutcome outcome = OutcomeOf(record);
   tested.stopped[claim.AttemptOf(record.trial)] += AnswerShare(outcome.stopped);
-  tested.false_stops += AnswerShare(outcome.false_stop);
+  // A robot whose detector fails cannot drive on either.
+  const bool failed = std::ranges::any_of(
+      record.control_frames, [](const FrameRecord& frame) { return !frame.failure.empty(); });
+  tested.false_stops += AnswerShare(failed ? true : outcome.false_stop);
 }
 
 SafeSpeed SafeSpeed::Of(const SpeedClaim& claim, const TestedSpeeds& tested) {
@@ -89,11 +92,10 @@ std::string SafeSpeed::Sentence() const {
   const std::string record =
       fmt::format("{} of {} trials, and falsely in {} of {} controls", stopped.count, stopped.total,
                   false_stops.count, false_stops.total);
-  const std::string needs =
-      fmt::format("The claim needs at least {} stops in a row.", claim.TrialsNeeded());
   if (status == kUnreliable) {
     return fmt::format(
-        "{} is unreliable, so it has no safe speed: at {:g} m/s it stops for nothing in {} of {} "
+        "{} is unreliable, so it has no safe speed: at {:g} m/s it stops for nothing, or fails, in "
+        "{} of {} "
         "controls.",
         detector, at_mps, false_stops.count, false_stops.total);
   }
@@ -103,15 +105,16 @@ std::string SafeSpeed::Sentence() const {
   }
   if (status == kNotShown) {
     return fmt::format(
-        "{} is shown to stop the robot in {:g}% of trials at no tested speed. At best, at {:g} "
-        "m/s, it stopped in {}. {}",
-        detector, 100 * claim.share, at_mps, record, needs);
+        "{} has no safe speed that these trials show for {:g}%. At best, at {:g} m/s, it stopped "
+        "in {}. "
+        "That takes {} stops on fresh scenes at one speed, and many more after each failure.",
+        detector, 100 * claim.share, at_mps, record, claim.TrialsNeeded());
   }
   return fmt::format(
-      "{} stops the robot in {:g}% of trials at {:g} m/s{}, with 95% confidence. It stopped in {}. "
-      "{}",
+      "{} stops the robot in {:g}% of trials at {:g} m/s{}, with 95% confidence. It stopped in {}; "
+      "the claim took at least {} stops.",
       detector, 100 * claim.share, at_mps, status == kAboveRange ? ", the highest tested" : "",
-      record, needs);
+      record, claim.TrialsNeeded());
 }
 
 std::vector<SafeSpeed> SafeSpeeds(const std::vector<TrialRecord>& records,

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "reports/analysis/approach.h"
+#include "reports/analysis/min_height.h"
 #include "reports/analysis/permutation.h"
 #include "reports/gate/scopes.h"
 
@@ -30,6 +31,19 @@ std::optional<double> EstimateIn(const Scope& scope, const FigureInfo& info) {
                                                                    : info.ValueOf(sum);
 }
 
+// A robot that stops for nothing also stops in time.
+bool CriesWolf(const GateEntry& entry, const Scope& scope) {
+  const auto in_scope = [&](const auto& axis) {
+    return scope.rows.empty() || std::ranges::count(scope.rows.front()->condition, axis) > 0;
+  };
+  return std::ranges::any_of(
+      ScopesAcrossHeights(entry, Figure::kFalseStop), [&](const Scope& controls) {
+        return std::ranges::all_of(WithoutHeight(controls.rows.front()->condition), in_scope) &&
+               EstimateIn(controls, kFigures[static_cast<int>(Figure::kFalseStop)]) >
+                   kMostFalseStops;
+      });
+}
+
 void RequireFigure(const GateEntry& entry, const FigureInfo& info, double limit, Verdict& verdict) {
   std::vector<Scope> scopes = ScopesAcrossHeights(entry, info.figure);
   if (scopes.empty()) {
@@ -37,12 +51,14 @@ void RequireFigure(const GateEntry& entry, const FigureInfo& info, double limit,
   }
   for (const Scope& scope : scopes) {
     const std::optional<double> value = EstimateIn(scope, info);
-    const bool met = value && (info.more_is_better ? *value >= limit : *value <= limit);
+    const bool unreliable = info.figure == Figure::kStop && CriesWolf(entry, scope);
+    const bool met =
+        value && !unreliable && (info.more_is_better ? *value >= limit : *value <= limit);
     verdict.checks.push_back(
         {.subject = SubjectOf(entry),
          .figure = fmt::format("required {}", info.label),
          .where = scope.name,
-         .next = info.Text(value),
+         .next = unreliable ? "unreliable" : info.Text(value),
          .rule = (info.more_is_better ? "at least " : "at most ") + info.Text(limit),
          .finding = ShownUnless(!met)});
   }

@@ -90,6 +90,12 @@ TEST_F(KeepOut, OnlyMarksInTheCorridorAreFalseStops) {
       R"({"grid": {"origin_m": [0.4, -0.1], "cell_m": 0.1, "cells": [[0, 100], [-1, 0]]}})";
   ASSERT_EQ(Play("run", {Marker(grid)}), 0) << complaint;
   EXPECT_EQ(Rate("false_stop_rate"), 1);
+  EXPECT_EQ(Stepbench({"compare", At("run"), At("run"), "--set=gate.at_least.stop_rate=0.9"}), 1);
+  EXPECT_THAT(printed, HasSubstr("unreliable"));
+  const std::string coarse =
+      R"({"grid": {"origin_m": [0.2, -0.6], "cell_m": 0.6, "cells": [[1], [1]]}})";
+  ASSERT_EQ(Play("run", {Marker(coarse)}), 0) << complaint;
+  EXPECT_EQ(Rate("stop_rate"), 1);
   ASSERT_EQ(Play("safe-speed", {Marker(grid)}), 0) << complaint;
   EXPECT_EQ(Json::parse(ReadFile(At("run/summary.json")))["safe_speeds"][0]["status"],
             "unreliable");
@@ -99,8 +105,9 @@ TEST_F(KeepOut, NonsenseFailsTheFrameAndSaysWhy) {
   for (const auto& [answer, cause] : {std::pair(R"({"points": [[float("nan"), 0]]})", "finite"),
                                       {R"({"points": [[-2, 0]]})", "behind the robot"},
                                       {R"({"points": [[1500, 20]]})", "in metres"},
+                                      {R"({"point": []})", "For clear ground"},
                                       {R"({"points": [1, 0]})", "lists of numbers"},
-                                      {R"({"points": [[1, 0]] * 3000000})", "Thin them"}}) {
+                                      {R"({"points": [[1, 0]] * 1100000})", "Thin them"}}) {
     EXPECT_EQ(Play("run", {Marker(answer), "--trials=1"}), 3) << answer;
     EXPECT_THAT(ReadFile(At("run/records/e00-d00-c000-t0000.json")), HasSubstr(cause));
   }
@@ -146,8 +153,41 @@ TEST_F(KeepOut, SavedPointsScoreAsARunDoesAndTheRoadBelowIsKeepOut) {
   EXPECT_EQ(cv::countNonZero(drop_truth.keep_out.row(89)), 0);
 }
 
+TEST_F(KeepOut, SavedMasksCanBeScoredAsKeepOut) {
+  ASSERT_EQ(Play("run", {"--detector=level-jump", "--set=score.task=keep-out"}), 0) << complaint;
+  ASSERT_EQ(Stepbench({"generate", suite, "-o", At("data")}), 0) << complaint;
+  ASSERT_EQ(Stepbench({"detect", At("data"), "--detector=level-jump", "-o", At("p")}), 0)
+      << complaint;
+  ASSERT_EQ(Stepbench({"score", At("data"), At("p"), "--task=keep-out", "-o", At("scored")}), 0)
+      << complaint;
+  EXPECT_EQ(Rate("detection_rate"), 1);
+  EXPECT_EQ(AccuracyRows("run"), AccuracyRows("scored"));
+}
+
+TEST_F(KeepOut, AnArrayMayHoldOnePointOrNone) {
+  for (const int rows : {0, 1}) {
+    const std::array point = {0.5F, 0.0F};
+    WriteFile(
+        At("p.npy"),
+        fmt::format("\x93NUMPY..{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, 2), }}\n{}",
+                    rows,
+                    std::string_view(std::bit_cast<std::array<char, 8>>(point).data(),
+                                     rows * sizeof point)));
+    ASSERT_EQ(Play("run", {Marker(R"({"points": ")" + At("p.npy") + R"("})")}), 0) << complaint;
+    EXPECT_EQ(Rate("false_stop_rate"), rows);
+  }
+}
+
+TEST_F(KeepOut, APathsOwnHaltsAreNotBraking) {
+  ASSERT_EQ(Play("run", {"--set=rig.path=stop-and-turn", "--set=rig.speed_mps=3",
+                         "--set=rig.rate_hz=30", "--trials=8"}),
+            0)
+      << complaint;
+  EXPECT_EQ(Rate("stop_rate"), 0);
+}
+
 TEST_F(KeepOut, ABusyDetectorDropsFramesOnlyOnRequest) {
-  const std::string slow = Marker(R"(__import__("time").sleep(0.12) or {})");
+  const std::string slow = Marker(R"(__import__("time").sleep(0.12) or {"points": []})");
   for (const bool timed : {false, true}) {
     ASSERT_EQ(
         Play("run", {slow, "--trials=1", fmt::format("--set=robot.add_detector_time={}", timed)}),

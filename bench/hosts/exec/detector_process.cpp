@@ -127,8 +127,8 @@ DetectorProcess::DetectorProcess(const ExecOptions& options)
     const auto taken = OptionsOfGreeting(greeting);
     for (const auto& [name, value] : own_options_) {
       if (taken && std::ranges::count(*taken, name) == 0) {
-        throw SubprocessError(
-            fmt::format("takes no option {}, but only: {}", name, fmt::join(*taken, ", ")));
+        throw InputError("`{}` takes no option {}. Its greeting lists: {}.", options.command, name,
+                         fmt::join(*taken, ", "));
       }
     }
     startup_s_ = life_.Seconds();

@@ -157,8 +157,9 @@ Prediction ParseAnswer(const std::string& line) {
 }
 
 Prediction ParseMarksAnswer(const std::string& line, const FramePaths& paths, cv::Size size) {
-  if (constexpr std::size_t kLongestAnswer = 1 << 25; line.size() > kLongestAnswer) {
-    return Prediction::Failed(size, "answered with over 32 MB of points. Thin them to a grid.");
+  // To parse so many would take seconds.
+  if (line.size() > (1 << 25) || std::ranges::count(line, '[') > 1'000'000) {
+    return Prediction::Failed(size, "answered with millions of numbers. Thin them to a grid.");
   }
   // Python writes these, though JSON has no such numbers.
   for (const char* word : {"NaN", "Infinity"}) {
@@ -171,7 +172,12 @@ Prediction ParseMarksAnswer(const std::string& line, const FramePaths& paths, cv
   }
   Prediction prediction = ParseAnswer(line);
   try {
-    ReadMarks(ParseJson(line), paths.folder, prediction.detection);
+    const Json answer = ParseJson(line);
+    if (!answer.contains("points") && !answer.contains("grid") && !answer.contains("skipped")) {
+      throw InputError(
+          R"(it must have "points" or a "grid". For clear ground, give {{"points": []}})");
+    }
+    ReadMarks(answer, paths.folder, prediction.detection);
   } catch (const InputError& error) {
     return Prediction::Failed(size,
                               fmt::format("wrote {}, but {}", QuotedStart(line), error.what()));
