@@ -21,10 +21,12 @@ PlanarPose PlanarPose::Quantised() const {
   return {.x_m = round(x_m), .y_m = round(y_m), .yaw_rad = round(WrapAngle(yaw_rad))};
 }
 
-Eigen::Isometry3d BaseFromCamera(double height_m, double pitch_down_rad, double roll_rad, double yaw_rad) {
+Eigen::Isometry3d BaseFromCamera(double height_m, double pitch_down_rad, double roll_rad,
+                                 double yaw_rad) {
   const Eigen::Matrix3d base_from_level_camera{{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}};
   Eigen::Isometry3d base_from_camera(Eigen::Translation3d(0, 0, height_m));
-  base_from_camera.linear() = Eigen::AngleAxisd(yaw_rad, Eigen::Vector3d::UnitZ()).matrix() * Eigen::AngleAxisd(pitch_down_rad, Eigen::Vector3d::UnitY()) *
+  base_from_camera.linear() = Eigen::AngleAxisd(yaw_rad, Eigen::Vector3d::UnitZ()).matrix() *
+                              Eigen::AngleAxisd(pitch_down_rad, Eigen::Vector3d::UnitY()) *
                               base_from_level_camera *
                               Eigen::AngleAxisd(roll_rad, Eigen::Vector3d::UnitZ());
   return base_from_camera;

@@ -33,7 +33,9 @@ void ScatterProps(Site& site, const HazardExtent& extent) {
   const double behind_m = site.options().long_way ? std::max(6.0, -site.camera().x()) : 6;
   const Eigen::AlignedBox2d area =
       site.bounds().intersection({Vector2d(-behind_m, -6), Vector2d::Constant(7)});
-  const auto random_prop = site.indoors() ? RandomFurniture : site.place() == "park" ? RandomParkFurniture : RandomStreetFurniture;
+  const auto random_prop = site.indoors()           ? RandomFurniture
+                           : site.place() == "park" ? RandomParkFurniture
+                                                    : RandomStreetFurniture;
   std::vector<std::pair<Vector2d, double>> taken;
   for (int attempt = 0; attempt < 3 * behind_m; ++attempt) {
     Random random = site.Stream("props").Fork(attempt);

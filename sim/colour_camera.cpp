@@ -130,8 +130,9 @@ double ColourCamera::ExposureStops(const Random& random, int frame) const {
          flicker_stops * random.Fork("flicker").Fork(frame).Normal();
 }
 
-cv::Mat3b ColourCamera::Photograph(const Rendering& rendering, const Lighting& lighting, const Intrinsics& camera,
- const std::function<Eigen::Isometry3d(double)>& pose_after,
+cv::Mat3b ColourCamera::Photograph(const Rendering& rendering, const Lighting& lighting,
+                                   const Intrinsics& camera,
+                                   const std::function<Eigen::Isometry3d(double)>& pose_after,
                                    const Random& random, int frame) const {
   constexpr double kMomentS = 1e-4;
   Radiance radiance = rendering.radiance;
@@ -141,12 +142,14 @@ cv::Mat3b ColourCamera::Photograph(const Rendering& rendering, const Lighting& l
   const Eigen::Matrix4d moved = (pose_after(kMomentS).inverse() * pose_after(0)).matrix();
   if (shutter_s + readout_s > 0 && !moved.isIdentity(1e-10)) {
     const Eigen::Matrix4d change = (moved - Eigen::Matrix4d::Identity()) / kMomentS;
-    radiance = Smeared(rendering, camera, change.topRows<3>().cast<float>(), shutter_s * setting.shutter_ratio, readout_s);
+    radiance = Smeared(rendering, camera, change.topRows<3>().cast<float>(),
+                       shutter_s * setting.shutter_ratio, readout_s);
   }
   if (lighting.uneven && glare > 0) {
     radiance = Dazzled(radiance, 1 / setting.exposure, glare);
   }
-  const Light light{setting.exposure * std::exp2(ExposureStops(random, frame)), vignetting, RaysOf(camera)};
+  const Light light{setting.exposure * std::exp2(ExposureStops(random, frame)), vignetting,
+                    RaysOf(camera)};
   return Expose(radiance, light, setting.sensor, random.Fork(frame));
 }
 

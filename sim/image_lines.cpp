@@ -37,7 +37,8 @@ void KeepThreads(const Scene& scene, const View& view, Rendering& rendering) {
       const auto front_m = static_cast<float>(p_in_camera.z() - thread.radius_m);
       // The floor's depth changes fast from row to row, so one ray must have gone past it.
       const cv::Mat1f around = rendering.depth_m({cvFloor(at.x), cvFloor(at.y), 2, 2});
-      const bool seen = std::any_of(around.begin(), around.end(), [&](float m) { return m == 0 || m > front_m; });
+      const bool seen =
+          std::any_of(around.begin(), around.end(), [&](float m) { return m == 0 || m > front_m; });
       const bool thin = 2 * thread.radius_m * view.camera.fx_px < 1.5 * p_in_camera.z();
       if (const cv::Point pixel = at; seen && thin && rendering.objects(pixel) != index + 1) {
         rendering.objects(pixel) = index + 1;

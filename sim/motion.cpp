@@ -51,8 +51,9 @@ Trajectory::Trajectory(const MountOptions& mount, MotionOptions motion, const Sc
   const double height_m = mount.height_m + spread(mount.sway_m);
   const double pitch_deg = mount.pitch_down_deg + spread(mount.sway_deg);
   const double roll_deg = mount.roll_deg + spread(mount.sway_deg);
-  believed_mount_ = Eigen::Translation3d(mount.forward_m, 0, 0) *
-                    BaseFromCamera(height_m, Radians(pitch_deg), Radians(roll_deg), Radians(mount.yaw_deg));
+  believed_mount_ =
+      Eigen::Translation3d(mount.forward_m, 0, 0) *
+      BaseFromCamera(height_m, Radians(pitch_deg), Radians(roll_deg), Radians(mount.yaw_deg));
   true_mount_ = Eigen::Translation3d(0, 0, mount.error_m * draws.Normal()) * believed_mount_ *
                 RandomTilt(mount.error_deg, 0, mount.error_deg, 2, random.Fork("mount")) *
                 TurnDeg(mount.error_deg * random.Fork("mount yaw").Normal(), 1);

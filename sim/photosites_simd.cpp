@@ -54,7 +54,8 @@ void ExposeRow(std::span<const cv::Mat1f> radiance, const Light& light, const Ph
   const Floats read_variance = All(sensor.read_noise_e * sensor.read_noise_e);
   const Floats per_electron = All(1 / sensor.full_well_e);
   for (int next = 0; next < image.cols; next += kLanes) {
-    const int col = std::min(next, image.cols - kLanes);  // The last vector overlaps the one before.
+    const int col =
+        std::min(next, image.cols - kLanes);  // The last vector overlaps the one before.
     Floats to_electrons = All(light.exposure * sensor.full_well_e);
     if (light.vignetting > 0) {
       const Floats x = hn::LoadU(kF, &light.rays->x(row, col));

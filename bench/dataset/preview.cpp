@@ -48,9 +48,9 @@ std::string DrawnCaption(const Condition& drawn) {
     const auto found = std::ranges::find(drawn, key, &Condition::value_type::first);
     return found != drawn.end() ? found->second : Value{std::string()};
   };
-  std::vector<std::string> words = {
-      of("place").Text(), (of("wetness").Number() > 0 ? "wet " : "") + of("floor").Text(),
-      of("light").Text(), of("look_alike").Text()};
+  std::vector<std::string> words = {of("place").Text(),
+                                    (of("wetness").Number() > 0 ? "wet " : "") + of("floor").Text(),
+                                    of("light").Text(), of("look_alike").Text()};
   std::erase_if(words, [](const std::string& word) { return word.empty() || word == "none"; });
   return fmt::to_string(fmt::join(words, ", "));
 }
@@ -58,8 +58,8 @@ std::string DrawnCaption(const Condition& drawn) {
 cv::Mat3b SheetCell(const Suite& suite, const TrialSpec& spec, const std::string& show) {
   const std::unique_ptr<StagedTrial> trial = suite.Stage(spec);
   const SequenceTruth truth = trial->Truth();
-  const Capture capture =
-      trial->Read(truth.ExampleFrame(), {.colour = show != "depth", .depth = show == "depth"}, true);
+  const Capture capture = trial->Read(truth.ExampleFrame(),
+                                      {.colour = show != "depth", .depth = show == "depth"}, true);
   cv::Mat3b picture =
       show == "depth" ? DepthPicture(*capture.frame.depth) : capture.frame.colour->bgr;
   if (show == "infrared") {
@@ -77,8 +77,10 @@ cv::Mat3b SheetCell(const Suite& suite, const TrialSpec& spec, const std::string
   cv::Mat3b cell;
   cv::copyMakeBorder(Shrunk(picture, kCellPx), cell, 2, 2 * kCaptionPx, 2, 2, cv::BORDER_CONSTANT,
                      cv::Scalar::all(255));
-  for (int row = cell.rows - 5 - kCaptionPx; const std::string& line : {caption, DrawnCaption(truth.drawn)}) {
-    cv::putText(cell, line, {4, row}, cv::FONT_HERSHEY_SIMPLEX, 0.4, cv::Scalar::all(40), 1, cv::LINE_AA);
+  for (int row = cell.rows - 5 - kCaptionPx;
+       const std::string& line : {caption, DrawnCaption(truth.drawn)}) {
+    cv::putText(cell, line, {4, row}, cv::FONT_HERSHEY_SIMPLEX, 0.4, cv::Scalar::all(40), 1,
+                cv::LINE_AA);
     row += kCaptionPx;
   }
   return cell;
@@ -108,7 +110,8 @@ cv::Mat3b LayOutSheet(const std::vector<cv::Mat3b>& cells) {
 
 int Preview(const PreviewOptions& options, Observer& observer) {
   RequireWithin("--count", options.count, 1, 400);
-  if (options.show != "colour" && options.show != "depth" && options.show != "truth" && options.show != "infrared") {
+  if (options.show != "colour" && options.show != "depth" && options.show != "truth" &&
+      options.show != "infrared") {
     throw InputError("--show is {}, but must be colour, depth, truth or infrared.", options.show);
   }
   const Suite suite = LoadSuite(options.suite.name, options.suite.overrides);

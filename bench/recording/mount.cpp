@@ -102,7 +102,8 @@ Mount SettleMount(const std::vector<double>& given, std::span<const DepthImage> 
           std::abs(roll_deg) <= 45 && std::abs(yaw_deg) <= 60)) {
       throw InputError(
           "--mount is {}, but must be a height of up to 5 m and a pitch within 90 degrees, and "
-          "perhaps an offset ahead of the axle within 1 m, a roll within 45 degrees and a yaw within 60.",
+          "perhaps an offset ahead of the axle within 1 m, a roll within 45 degrees and a yaw "
+          "within 60.",
           fmt::join(given, ","));
     }
     const std::optional<Stance> found = CheckAgainstFloors({given[0], given[1]}, depths, source);

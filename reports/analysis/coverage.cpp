@@ -35,7 +35,8 @@ std::vector<std::string> NotCovered(std::span<const TrialRecord* const> records)
       {"rain, snow, fog, glass and things that move, which are never simulated", {}}};
   std::vector<std::string> missing;
   for (const auto& [name, levels] : conditions) {
-    if (std::ranges::none_of(levels, [&](const DrawnLevel& level) { return met.contains(level); })) {
+    if (std::ranges::none_of(levels,
+                             [&](const DrawnLevel& level) { return met.contains(level); })) {
       missing.push_back(name);
     }
   }

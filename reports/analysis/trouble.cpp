@@ -29,15 +29,18 @@ std::vector<SceneTally> TallyScenes(std::span<const TrialRecord* const> records,
   std::set<std::pair<int, int>> controls;
   for (const TrialRecord* record : records) {
     const TrialOutcome outcome = OutcomeOf(*record);
-    if (false_stops ? !outcome.false_stop || !controls.emplace(record->control_index, record->trial).second
-                    : !outcome.detected || record->passable) {
+    if (false_stops
+            ? !outcome.false_stop || !controls.emplace(record->control_index, record->trial).second
+            : !outcome.detected || record->passable) {
       continue;
     }
     std::vector<DrawnLevel> levels = LevelsOf(record->drawn);
     // A control has no obstacle.
-    std::erase_if(levels, [&](const auto& level) { return false_stops && level.drawn == "obstacle"; });
+    std::erase_if(levels,
+                  [&](const auto& level) { return false_stops && level.drawn == "obstacle"; });
     SceneTally& scene = scenes.try_emplace(record->trial, levels).first->second;
-    std::erase_if(scene.levels, [&](const auto& level) { return std::ranges::count(levels, level) == 0; });
+    std::erase_if(scene.levels,
+                  [&](const auto& level) { return std::ranges::count(levels, level) == 0; });
     scene.failed.emplace_back(false_stops ? record->control_index : record->condition_index,
                               false_stops ? *outcome.false_stop : !*outcome.detected);
   }
@@ -113,7 +116,9 @@ std::optional<Trouble> TakeWorstTrouble(std::vector<SceneTally>& scenes) {
   }
   const DrawnLevel& level = worst->first;
   Trouble trouble{.drawn = level.drawn, .level = level.level, .p_value = p_value};
-  const auto is_there = [&](const SceneTally& scene) { return std::ranges::count(scene.levels, level) > 0; };
+  const auto is_there = [&](const SceneTally& scene) {
+    return std::ranges::count(scene.levels, level) > 0;
+  };
   for (const SceneTally& scene : scenes) {
     for (const auto& [condition, failed] : scene.failed) {
       trouble.trials += AnswerShare(is_there(scene));
@@ -128,9 +133,10 @@ std::optional<Trouble> TakeWorstTrouble(std::vector<SceneTally>& scenes) {
 
 std::string Trouble::Sentence() const {
   return fmt::format("{} of its {}{} {} were {}, against {} of {} {} ({}).", failures.count,
-                     of_rest ? "other " : "", failures.total, false_stops ? "false stops" : "misses",
-                     DrawnLevel{drawn, level}.Where(), trials.count, trials.total,
-                     false_stops ? "controls" : "trials", ChanceText(p_value));
+                     of_rest ? "other " : "", failures.total,
+                     false_stops ? "false stops" : "misses", DrawnLevel{drawn, level}.Where(),
+                     trials.count, trials.total, false_stops ? "controls" : "trials",
+                     ChanceText(p_value));
 }
 
 std::vector<Trouble> FindTrouble(std::span<const TrialRecord* const> records) {

@@ -39,8 +39,7 @@ bool CriesWolf(const GateEntry& entry, const Scope& scope) {
   return std::ranges::any_of(
       ScopesAcrossHeights(entry, Figure::kFalseStop), [&](const Scope& controls) {
         return std::ranges::all_of(WithoutHeight(controls.rows.front()->condition), in_scope) &&
-               EstimateIn(controls, kFigures[static_cast<int>(Figure::kFalseStop)]) >
-                   kMostFalseStops;
+               EstimateIn(controls, InfoOf(Figure::kFalseStop)) > kMostFalseStops;
       });
 }
 

@@ -138,7 +138,8 @@ void FrameCells(const TrialRecord& record, const FrameRecord& frame, bool contro
 
 std::string FrameLines(const Json& columns, const Json& drawn, const TrialRecord& record) {
   const std::string start = CsvLine(columns, TrialCells(record));
-  const std::string end = drawn.empty() ? "\n" : fmt::format(",{}\n", CsvLine(drawn, DrawnCells(record)));
+  const std::string end =
+      drawn.empty() ? "\n" : fmt::format(",{}\n", CsvLine(drawn, DrawnCells(record)));
   std::string lines;
   const auto add_cell = [&]<typename T>(std::string_view /*column*/, const T& value) {
     lines += ',';

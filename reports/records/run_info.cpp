@@ -62,10 +62,11 @@ std::string ExperimentIdentity::SetUpText() const {
         settings.at("scene.recording"), settings.at("scene.passages"));
   }
   const std::vector<std::string> sensors = ChoicesOf(*this, "rig.depth");
-  return sensors.empty() ? ""
-                         : fmt::format("the {} rig, with {}{} depth{}",
-                                       fmt::join(ChoicesOf(*this, "rig.preset"), " or "),
-                                       AdjustedWord(*this), fmt::join(sensors, " or "), MethodWords(*this));
+  return sensors.empty()
+             ? ""
+             : fmt::format("the {} rig, with {}{} depth{}",
+                           fmt::join(ChoicesOf(*this, "rig.preset"), " or "), AdjustedWord(*this),
+                           fmt::join(sensors, " or "), MethodWords(*this));
 }
 
 void SaveRunInfo(const std::filesystem::path& run, const RunInfo& info) {

@@ -25,7 +25,9 @@ SceneGenerator ConfigureObstacle(Options options, double distance_m) {
   std::vector<std::string_view> names = {"each", "small"};
   std::ranges::transform(HouseholdObstacles(), std::back_inserter(names), &HouseholdObstacle::name);
   std::string name = "each";
-  options.Choice("obstacle", name, names, "What is in the way; `each` takes the IPM paper's ten in turn, and `small` the rest");
+  options.Choice(
+      "obstacle", name, names,
+      "What is in the way; `each` takes the IPM paper's ten in turn, and `small` the rest");
   double height_m = 0;
   options.Number("height_m", height_m, {0, 1.5}, "Scales it to this height; 0 keeps its own size");
   SiteOptions site{.distance_m = distance_m, .place = "room", .distractor = "none"};

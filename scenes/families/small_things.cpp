@@ -72,7 +72,8 @@ Prop ToyBear(Random& random) {
         .Append(limb({1.1, 0.45, 0.45}, {1.8 * side, 0.9, 0.5}))
         .Append(limb({0.55, 1.1, 0.55}, {0.9 * side, -2, 0.55}));
   }
-  const Rgb fur = random.Pick<Rgb>({{0.35F, 0.2F, 0.08F}, {0.6F, 0.56F, 0.5F}, {0.6F, 0.3F, 0.36F}});
+  const Rgb fur =
+      random.Pick<Rgb>({{0.35F, 0.2F, 0.08F}, {0.6F, 0.56F, 0.5F}, {0.6F, 0.3F, 0.36F}});
   return {{{bear, {TextureOf(Pattern::kCarpet), fur}}}};
 }
 
@@ -87,7 +88,8 @@ Prop Sock(Random& random) {
   const double rumple_m = random.Uniform(0.006, 0.026);
   const Ripples folds(random, 0.035, 0.13);
   const auto heading = [&](double t) {
-    return Vector2d(Eigen::Rotation2Dd(bend_rad * std::tanh(9 * (t - 0.5)) / 2) * Vector2d::UnitY());
+    return Vector2d(Eigen::Rotation2Dd(bend_rad * std::tanh(9 * (t - 0.5)) / 2) *
+                    Vector2d::UnitY());
   };
   const auto point = [&](double around, double t) {
     const Vector2d middle = length_m * (t - 0.5) * heading(0.5 + 0.7 * (t - 0.5));
@@ -96,8 +98,9 @@ Prop Sock(Random& random) {
     const Vector2d p = middle + half_m * toe * heel * (1 + 0.1 * folds(middle.y(), 1)) *
                                     std::cos(around) * heading(t).unitOrthogonal();
     const double swell = toe * std::sqrt(std::max(0.0, std::sin(around)));
-    return Vector3d(p.x(), p.y(),
-                    5e-4 + swell * (thickness_m + rumple_m * Square(0.5 + folds(p.x(), p.y()) / 2)));
+    return Vector3d(
+        p.x(), p.y(),
+        5e-4 + swell * (thickness_m + rumple_m * Square(0.5 + folds(p.x(), p.y()) / 2)));
   };
   const auto piece = [&](double from, double to) {
     return InMetres(Sheet(EvenLines(0, kPi, kPi / 14), EvenLines(from, to, 0.02), point),
@@ -126,7 +129,8 @@ Prop Cable(Random& random) {
     point -= middle;
   }
   Mesh plugs;
-  for (const auto& [end, before] : {std::pair(path.front(), path[1]), {path.back(), path.end()[-2]}}) {
+  for (const auto& [end, before] :
+       {std::pair(path.front(), path[1]), {path.back(), path.end()[-2]}}) {
     const double heading = std::atan2(end.y() - before.y(), end.x() - before.x());
     plugs.Append(Blob({0.014, 0.007, 0.0035}, 0.3)
                      .Transformed(Eigen::Affine3d(Eigen::Translation3d(end.x(), end.y(), 0.0035) *
@@ -164,9 +168,11 @@ Prop Shoe(Random& random) {
     return InMetres(Sheet(EvenLines(0, kPi, kPi / 16), ts, surface), {0.05, length_m});
   };
   const Mesh sole = shell([&](double a, double t) { return point(a, t, 1.04, 0, sole_m); });
-  const Mesh upper = shell([&](double a, double t) { return point(a, t, 1, sole_m / 2, upper_m(t)); });
-  const Mesh opening = Blob(length_m * Vector3d(0.09, 0.17, 0.035))
-                           .Moved({0, -0.26 * length_m, 0.5 * sole_m + upper_m(0.25) - 0.028 * length_m});
+  const Mesh upper =
+      shell([&](double a, double t) { return point(a, t, 1, sole_m / 2, upper_m(t)); });
+  const Mesh opening =
+      Blob(length_m * Vector3d(0.09, 0.17, 0.035))
+          .Moved({0, -0.26 * length_m, 0.5 * sole_m + upper_m(0.25) - 0.028 * length_m});
   Mesh laces;
   for (const double t : {0.46, 0.52, 0.58, 0.64}) {
     Polyline lace;

@@ -58,9 +58,8 @@ void AddCeiling(Site& site, double height_m) {
   if (site.light() == "sun") {  // It shines in, and lays a patch on the way.
     const Vector3d outwards = site.ToWorld(Vector3d(1, 0, 0)) - site.ToWorld(Vector3d(0, 0, 0));
     const double elevation_rad = std::atan(random.Uniform(1.1, 2.1) / (bounds.max().x() + 0.5));
-    lighting.skyscape.to_sun =
-        TowardsSun(elevation_rad, std::atan2(outwards.y(), outwards.x()) +
-                                      random.Spread(0.6 / bounds.max().x()));
+    lighting.skyscape.to_sun = TowardsSun(elevation_rad, std::atan2(outwards.y(), outwards.x()) +
+                                                             random.Spread(0.6 / bounds.max().x()));
     lighting.key_position.head<3>() = lighting.skyscape.to_sun;
   }
 }

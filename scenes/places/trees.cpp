@@ -52,7 +52,8 @@ void AddTree(Site& site, const Vector3d& foot, double height_m, Random& random) 
   constexpr int kShapes = 3;
   static Cache<int, TreeShape> shapes(kShapes);
   const int index = random.Below(kShapes);
-  const auto shape = shapes.Get(index, [&] { return GrowTree(Random(0).Fork("tree").Fork(index)); });
+  const auto shape =
+      shapes.Get(index, [&] { return GrowTree(Random(0).Fork("tree").Fork(index)); });
   const Eigen::Affine3d placed = Eigen::Translation3d(site.ToWorld(foot)) *
                                  Eigen::AngleAxisd(random.Spread(kPi), Vector3d::UnitZ()) *
                                  Eigen::Scaling(height_m);
@@ -61,9 +62,12 @@ void AddTree(Site& site, const Vector3d& foot, double height_m, Random& random) 
   if (site.Stream("season").Chance(0.3)) {
     foliage.colour = random.Pick<Rgb>({{0.4F, 0.24F, 0.04F}, {0.3F, 0.1F, 0.03F}, foliage.colour});
   }
+  site.scene.objects.push_back({.mesh = shape->wood,
+                                .material = {.colour = {0.1F, 0.075F, 0.05F}},
+                                .world_from_mesh = placed,
+                                .foliage = true});
   site.scene.objects.push_back(
-      {.mesh = shape->wood, .material = {.colour = {0.1F, 0.075F, 0.05F}}, .world_from_mesh = placed, .foliage = true});
-  site.scene.objects.push_back({.mesh = shape->leaves, .material = foliage, .world_from_mesh = placed, .foliage = true});
+      {.mesh = shape->leaves, .material = foliage, .world_from_mesh = placed, .foliage = true});
 }
 
 }  // namespace stepbench

@@ -17,7 +17,8 @@ LitScene::LitScene(const Scene& unlit, const RayScene& traced)
   }
 }
 
-LitView::LitView(const LitScene& scene, const View& view, Viewer purpose) : lit(scene), viewer(purpose) {
+LitView::LitView(const LitScene& scene, const View& view, Viewer purpose)
+    : lit(scene), viewer(purpose) {
   for (const Torch& torch : view.torches) {
     torches.emplace_back(torch, PyramidOf(torch.slide));
   }
