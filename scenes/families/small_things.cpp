@@ -120,7 +120,8 @@ Prop Cable(Random& random) {
   Polyline path = {Vector3d::Zero()};
   for (const double along_m : EvenLines(0, random.Uniform(0.6, 1.2), 0.008)) {
     const double heading = curliness * wander(along_m, 0);
-    path.push_back(path.back() + 0.008 * Vector3d(std::sin(heading), std::cos(heading), 0));
+    const Vector3d next = path.back() + 0.008 * Vector3d(std::sin(heading), std::cos(heading), 0);
+    path.push_back(next);
     path.back().z() = radius_m + 0.008 * Square(std::max(0.0, wander(2 * along_m, 7)));
   }
   path.erase(path.begin());

@@ -46,8 +46,8 @@ void LightWindows(Site& site, const Eigen::AlignedBox3d& house, double level_m, 
 
 // A plinth, a door and a pitched roof.
 void TrimHouse(Site& site, const Eigen::AlignedBox3d& house, double level_m, Random& random) {
-  const Vector3d low = house.min();
-  const Vector3d high = house.max();
+  const Vector3d& low = house.min();
+  const Vector3d& high = house.max();
   const auto add = [&](const Mesh& mesh, const Material& material) {
     site.Add(mesh.Moved({0, 0, level_m}), material, kBackdrop);
   };

@@ -6,6 +6,9 @@ namespace {
 
 using testing::HasSubstr;
 
+constexpr const char* kCostGrid =
+    "grid=exec:python3 " STEPBENCH_SOURCE_DIR "/examples/cost_grid.py";
+
 // Answers every frame with its argument, in which `o` is its options.
 constexpr std::string_view kMarker = R"(import json, sys
 print(json.dumps({"task": "keep-out", "inputs": ["depth"], "options": ["ahead_m"]}), flush=True)
@@ -61,11 +64,10 @@ TEST_F(KeepOut, TheRobotStopsWhereTheClosedFormSays) {
 }
 
 TEST_F(KeepOut, RisesDropsAndObjectsAreRightToMarkByPointsOrByMasks) {
-  const std::string example = "grid=exec:python3 " STEPBENCH_SOURCE_DIR "/examples/cost_grid.py";
   ASSERT_EQ(Play("run", {"--set=sweep.scene.family=['step-up', 'step-down', 'obstacle']",
                          "--set=score.task=keep-out", "--set=scene.height_m=0.12",
                          "--set=scene.obstacle=toolbox", "--set=score.range_m=[0.6, 1.4]",
-                         "--detector=height-threshold", "--detector", example}),
+                         "--detector=height-threshold", "--detector", kCostGrid}),
             0)
       << complaint;
   for (int row = 0; row < 6; ++row) {
@@ -124,12 +126,9 @@ TEST_F(KeepOut, AUsersOptionsAreSweptAndChecked) {
 }
 
 TEST_F(KeepOut, AUsersOptionsAreTuned) {
-  ASSERT_EQ(
-      Stepbench({"tune", suite,
-                 "--detector=grid=exec:python3 " STEPBENCH_SOURCE_DIR "/examples/cost_grid.py",
-                 "--trials=1", "--budget=8", "--set=detector.grid.tune.threshold_m=[0.02, 0.9]",
-                 "-o", At("best.toml")}),
-      0)
+  ASSERT_EQ(Stepbench({"tune", suite, "--detector", kCostGrid, "--trials=1", "--budget=8",
+                       "--set=detector.grid.tune.threshold_m=[0.02, 0.9]", "-o", At("best.toml")}),
+            0)
       << complaint;
   const Settings best = Settings::FromToml(ReadFile(At("best.toml")), "best.toml");
   ASSERT_EQ(best.all().size(), 1U);
