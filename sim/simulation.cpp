@@ -22,6 +22,11 @@ std::vector<FrameFacts> FramesAlong(const Trajectory& trajectory) {
   return frames;
 }
 
+// Whether `rig.frames` ended the trial before the hazard had crossed the scored range.
+bool IsCutShort(const std::vector<FrameFacts>& facts, const MotionOptions& motion) {
+  return std::ssize(facts) == motion.frames && !facts.back().closing;
+}
+
 }  // namespace
 
 Simulation::Simulation(const World& world, const SceneRequest& request)
@@ -30,9 +35,8 @@ Simulation::Simulation(const World& world, const SceneRequest& request)
       trajectory_(world.rig.mount, world.rig.motion, scene_, random_) {
   calibration_ = {world.rig.camera, trajectory_.believed_mount()};
   PlanFrames(FramesAlong(trajectory_), /*closing=*/world.scenes.has_hazard && Travels());
-  const bool cut_short = FrameCount() == world.rig.motion.frames && !facts_.back().closing;
-  skipped_over_ =
-      !cut_short && std::ranges::none_of(facts_, &FrameFacts::scored) && HazardEverEntersZone();
+  skipped_over_ = !IsCutShort(facts_, world.rig.motion) &&
+                  std::ranges::none_of(facts_, &FrameFacts::scored) && HazardEverEntersZone();
 
   const OdometryOptions& odometry = world.rig.odometry;
   Random clock = random_.Fork("clock");
@@ -53,8 +57,7 @@ bool Simulation::Travels() const {
 std::vector<Waypoint> Simulation::Way() const {
   const Route& route = trajectory_.route();
   std::vector<Waypoint> way;
-  if (Travels() && world_.scenes.has_hazard &&
-      (FrameCount() != world_.rig.motion.frames || facts_.back().closing)) {
+  if (Travels() && world_.scenes.has_hazard && !IsCutShort(facts_, world_.rig.motion)) {
     const double end_s = 1.2 * route.duration_s();
     for (const double time_s : EvenLines(0, end_s, std::max(0.05, end_s / 400))) {
       way.push_back({time_s, route.TravelledM(time_s), route.PoseAt(time_s)});

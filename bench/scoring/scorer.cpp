@@ -1,6 +1,7 @@
 #include "bench/scoring/scorer.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace stepbench {
 namespace {
@@ -151,9 +152,9 @@ Marks Scorer::MarksOf(const Answer& answer) const {
                            calibration());
 }
 
-void Scorer::ScoreMarks(const Answer& answer, PassFrame& frame) const {
+void Scorer::ScoreMarks(const Marks& marks_in_base, PassFrame& frame) const {
   const KeepOutKey& key = pass.keep_out.value();
-  const WorldMarks marks = key.InCorridor(answer.index, MarksOf(answer));
+  const WorldMarks marks = key.InCorridor(frame.record.index, marks_in_base);
   WorldMarks wrong = key.Count(marks, frame.record);
   if (mode_ == Mode::kControl) {
     frame.record.false_blob = !wrong.empty();
@@ -187,10 +188,13 @@ void Scorer::Take(const Answer& answer) {
   Entrant& entrant = pass.entrants[answer.detector];
   const FrameFacts& facts = pass.truth.frames[answer.index];
   const Prediction& prediction = answer.prediction;
-  if (MayYetBrake(answer.detector) && (facts.scored || facts.closing) && !prediction.dropped) {
+  const bool may_brake =
+      MayYetBrake(answer.detector) && (facts.scored || facts.closing) && !prediction.dropped;
+  const bool in_metres = IsInMetres(answer.detector);
+  const Marks marks = may_brake || in_metres ? MarksOf(answer) : Marks();
+  if (may_brake) {
     Brakes& brakes = *brakes_[answer.detector];
-    brakes.Take(answer.index, MarksOf(answer),
-                InRealTime() ? prediction.time_ms.value_or(0) / 1000 : 0);
+    brakes.Take(answer.index, marks, InRealTime() ? prediction.time_ms.value_or(0) / 1000 : 0);
     entrant.stop = brakes.Outcome();
   }
   if (facts.closing) {
@@ -201,7 +205,7 @@ void Scorer::Take(const Answer& answer) {
     entrant.masks[answer.index] = PackedImage::Of(prediction.detection.score >= kPositiveScore);
   }
   if (!prediction.dropped) {
-    IsInMetres(answer.detector) ? ScoreMarks(answer, frame) : ScorePixels(answer, frame);
+    in_metres ? ScoreMarks(marks, frame) : ScorePixels(answer, frame);
   }
 }
 

@@ -74,7 +74,7 @@ class Scorer final : public Sink, private FrameSource {
   [[nodiscard]] bool IsInMetres(int detector) const;
   [[nodiscard]] bool MayYetBrake(int detector) const;
   [[nodiscard]] Marks MarksOf(const Answer& answer) const;
-  void ScoreMarks(const Answer& answer, PassFrame& frame) const;
+  void ScoreMarks(const Marks& marks_in_base, PassFrame& frame) const;
   void ScorePixels(const Answer& answer, PassFrame& frame) const;
 
   KnownSequence& sequence_;

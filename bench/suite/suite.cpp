@@ -6,6 +6,7 @@
 #include "bench/suite/recorded_world.h"
 #include "bench/suite/sweep.h"
 #include "core/error.h"
+#include "reports/analysis/safe_speed.h"
 #include "reports/gate/rules.h"
 #include "sim/simulation.h"
 
@@ -198,7 +199,7 @@ Suite::Suite(const std::vector<SettingsFile>& experiments, std::string name,
     const std::vector<Setup>& setups =
         experiments_.emplace_back(MakeExperiment(file, catalogue)).setups;
     // A search plays only a few of its speeds.
-    const bool searched = experiments_.back().identity.given.contains("safe_speed.share");
+    const bool searched = experiments_.back().identity.given.contains(std::string(kSafeShareKey));
     sequences += (searched ? 0.05 : 1) * (1.0 + setups.size()) *
                  std::ranges::max_element(setups, {}, &Setup::controls)->controls;
     if (constexpr int kMostSequences = 2'000'000; sequences > kMostSequences) {
